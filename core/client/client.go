@@ -1,0 +1,149 @@
+// Package client calls the daemon over its Unix socket, and starts it when that
+// is wanted. The CLI, the window and the tray all use it. It links none of the engine.
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+
+	"github.com/coder/websocket"
+
+	"osmia/core/platform"
+	"osmia/core/wire"
+)
+
+// origin stands in for a host name, which a Unix socket does not have.
+const origin = "http://osmia"
+
+var (
+	// ErrNotRunning means that nothing listens on the socket, so the call had no effect.
+	ErrNotRunning = errors.New("the daemon is not running; start it with `osmia daemon start`")
+	// ErrLost means that the daemon went away in mid-call, which may or may not have had its effect.
+	ErrLost = errors.New("the connection to the daemon was lost")
+)
+
+// Client talks to the daemon of one data folder.
+type Client struct {
+	Home platform.Home
+	// Executable is the osmia binary that Start runs.
+	Executable string
+
+	token string
+	http  *http.Client
+}
+
+// New makes a client. In an agent's shell it carries that agent's token.
+func New(home platform.Home, executable string) *Client {
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
+		conn, err := platform.Dial(ctx, home.Socket())
+		if err != nil {
+			return nil, ErrNotRunning
+		}
+		return conn, nil
+	}
+	return &Client{
+		Home:       home,
+		Executable: executable,
+		token:      os.Getenv(platform.EnvToken),
+		http:       &http.Client{Transport: &http.Transport{DialContext: dial, DisableCompression: true}},
+	}
+}
+
+// Close drops the idle connections.
+func (c *Client) Close() { c.http.CloseIdleConnections() }
+
+// Call performs an operation once. It never starts the daemon.
+func Call[In, Out any](ctx context.Context, c *Client, op wire.Op[In, Out], in In) (Out, error) {
+	var out Out
+	body, err := json.Marshal(in)
+	if err != nil {
+		return out, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, origin+op.Path(), bytes.NewReader(body))
+	if err != nil {
+		return out, err
+	}
+	request.Header = c.header()
+	request.Header.Set("Content-Type", "application/json")
+	response, err := c.http.Do(request)
+	if err != nil {
+		return out, transportError(ctx, err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		return out, refusal(ctx, response)
+	}
+	if body, err = io.ReadAll(response.Body); err != nil {
+		return out, transportError(ctx, err)
+	}
+	return out, json.Unmarshal(body, &out)
+}
+
+// Persist performs an operation that is safe to repeat, waiting out a restart of the daemon.
+func Persist[In, Out any](ctx context.Context, c *Client, op wire.Op[In, Out], in In) (Out, error) {
+	for {
+		out, err := Call(ctx, c, op, in)
+		if !Disconnected(err) {
+			return out, err
+		}
+		if err := c.Reconnect(ctx); err != nil {
+			return out, err
+		}
+	}
+}
+
+// Disconnected reports whether err means that the daemon is, or was, away.
+func Disconnected(err error) bool {
+	return errors.Is(err, ErrNotRunning) || errors.Is(err, ErrLost) || wire.Is(err, wire.Unavailable)
+}
+
+// WebSocket opens one of the daemon's WebSockets. The path may have a query.
+func (c *Client) WebSocket(ctx context.Context, path string) (*websocket.Conn, error) {
+	conn, response, err := websocket.Dial(ctx, origin+path, &websocket.DialOptions{HTTPClient: c.http, HTTPHeader: c.header()})
+	if err != nil && response != nil {
+		return nil, refusal(ctx, response)
+	}
+	if err != nil {
+		return nil, transportError(ctx, err)
+	}
+	conn.SetReadLimit(-1)
+	return conn, nil
+}
+
+func (c *Client) header() http.Header {
+	header := http.Header{}
+	if c.token != "" {
+		header.Set("Authorization", "Bearer "+c.token)
+	}
+	return header
+}
+
+func refusal(ctx context.Context, response *http.Response) error {
+	body, err := io.ReadAll(response.Body)
+	if err != nil {
+		return transportError(ctx, err)
+	}
+	var refused wire.Error
+	if json.Unmarshal(body, &refused) != nil || refused.Message == "" {
+		return fmt.Errorf("the daemon answered %s; if Osmia was just updated, run `osmia daemon restart`", response.Status)
+	}
+	return &refused
+}
+
+func transportError(ctx context.Context, err error) error {
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, ErrNotRunning):
+		return ErrNotRunning
+	default:
+		return fmt.Errorf("%w (%w)", ErrLost, err)
+	}
+}

@@ -1,0 +1,64 @@
+package wire
+
+import "time"
+
+// Operations on prompts.
+var (
+	SendPrompt   = op[NewPrompt, Prompt]("prompt.send", AgentsToo, "Queue a prompt. It is on disk before this returns.")
+	AwaitPrompt  = op[ByID, Prompt]("prompt.wait", AgentsToo, "Wait for a prompt's turn to end, and return its outcome and reply.")
+	CancelPrompt = op[ByID, None]("prompt.cancel", OwnerOnly, "Take a prompt out of the queue before it is sent.")
+	ResumePrompt = op[ByID, Prompt]("prompt.resume", OwnerOnly, "Follow up a turn that did not complete: ask the agent to continue if it had the prompt, or else send it again. Twice is once.")
+)
+
+// Origin is where a prompt came from.
+type Origin string
+
+// The origins.
+const (
+	FromOwner    Origin = "owner"
+	FromAgent    Origin = "agent"
+	FromSchedule Origin = "schedule"
+)
+
+// Stage is how far a prompt has come.
+type Stage string
+
+// The stages. A prompt is Running only once the harness has confirmed it.
+const (
+	Queued  Stage = "queued"
+	Sending Stage = "sending"
+	Running Stage = "running"
+	Done    Stage = "done"
+)
+
+// Outcome is how a turn ended.
+type Outcome string
+
+// The outcomes. Interrupted means that its holder, the daemon's stop or the machine cut it short.
+const (
+	TurnCompleted   Outcome = "completed"
+	TurnFailed      Outcome = "failed"
+	TurnStopped     Outcome = "stopped"
+	TurnInterrupted Outcome = "interrupted"
+)
+
+// Prompt is text for a conversation.
+type Prompt struct {
+	ID           string    `json:"id"`
+	Thread       string    `json:"thread"`
+	Conversation string    `json:"conversation"`
+	Text         string    `json:"text"`
+	Origin       Origin    `json:"origin" enum:"owner,agent,schedule"`
+	Stage        Stage     `json:"stage" enum:"queued,sending,running,done"`
+	Time         time.Time `json:"time"`
+	Outcome      Outcome   `json:"outcome,omitempty" enum:"completed,failed,stopped,interrupted"`
+	Reason       string    `json:"reason,omitempty" doc:"Why the turn did not complete."`
+	Reply        string    `json:"reply" doc:"The turn's last reply. Only prompt.wait fills it in."`
+}
+
+// NewPrompt is a prompt to queue.
+type NewPrompt struct {
+	Target
+	Text string `json:"text" doc:"At most 1 MiB."`
+	Key  string `json:"key,omitempty" maxLength:"200" doc:"The same key twice in a conversation is one prompt."`
+}

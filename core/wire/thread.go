@@ -1,0 +1,110 @@
+package wire
+
+import "time"
+
+// Operations on threads.
+var (
+	CreateThread  = op[NewThread, Thread]("thread.create", AgentsToo, "Start a thread with one conversation.")
+	ListThreads   = op[ThreadFilter, []Thread]("thread.list", AgentsToo, "List threads, the most recently active first.")
+	GetThread     = op[ThreadRef, Thread]("thread.get", AgentsToo, "Describe a thread.")
+	EditThread    = op[ThreadEdit, Thread]("thread.edit", OwnerOnly, "Rename a thread or change its permission mode.")
+	StopThread    = op[Target, Thread]("thread.stop", OwnerOnly, "End the current turn and its commands, and return once they have ended.")
+	WakeThread    = op[Target, None]("thread.wake", OwnerOnly, "Start a parked harness ahead of a prompt.")
+	ArchiveThread = op[ThreadRef, Thread]("thread.archive", OwnerOnly, "End a thread's processes, pause its schedules and put it away.")
+	RestoreThread = op[ThreadRef, Thread]("thread.restore", OwnerOnly, "Bring an archived thread back.")
+	DeleteThread  = op[ThreadDeletion, None]("thread.delete", OwnerOnly, "End a thread's processes and delete its history.")
+)
+
+// State is what a conversation or a thread is doing.
+type State string
+
+// The states. Idle and Failed both mean that the queue is empty.
+const (
+	Idle     State = "idle"
+	Working  State = "working"
+	NeedsYou State = "needs-you"
+	Waiting  State = "waiting"
+	Failed   State = "failed"
+)
+
+// Mode is how much an agent may do without asking.
+type Mode string
+
+// The modes, from the strictest.
+const (
+	ModeAsk   Mode = "ask"
+	ModeEdits Mode = "edits"
+	ModeFull  Mode = "full"
+)
+
+// Under is the stricter of m and ceiling.
+func (m Mode) Under(ceiling Mode) Mode {
+	if m == ModeFull || ceiling == ModeAsk {
+		return ceiling
+	}
+	return m
+}
+
+// Thread is a piece of work with its own workspace.
+type Thread struct {
+	ID            string         `json:"id"`
+	Title         string         `json:"title"`
+	Project       string         `json:"project,omitempty" doc:"The project's id."`
+	Dir           string         `json:"dir" doc:"Where it works."`
+	Branch        string         `json:"branch" doc:"Empty outside a git repository."`
+	State         State          `json:"state" enum:"idle,working,needs-you,waiting,failed"`
+	Archived      bool           `json:"archived"`
+	Created       time.Time      `json:"created"`
+	Active        time.Time      `json:"active" doc:"When a prompt last arrived or a turn last ended."`
+	Conversations []Conversation `json:"conversations" minItems:"1"`
+}
+
+// Conversation is one tab of a thread: one harness, one log, one queue.
+type Conversation struct {
+	ID          string `json:"id"`
+	Harness     string `json:"harness"`
+	Model       string `json:"model,omitempty"`
+	Permissions Mode   `json:"permissions" enum:"ask,edits,full"`
+	State       State  `json:"state" enum:"idle,working,needs-you,waiting,failed"`
+	Parked      bool   `json:"parked" doc:"No harness process is running. The next prompt resumes it."`
+}
+
+// NewThread describes a thread to start. With no project or dir, it gets a private folder.
+type NewThread struct {
+	Project     string `json:"project,omitempty" doc:"An id, a unique prefix of one, or a name."`
+	Dir         string `json:"dir,omitempty" doc:"A folder to work in. From the owner, this adds it as a project."`
+	Title       string `json:"title,omitempty" maxLength:"200" doc:"The default is the start of the first prompt."`
+	Harness     string `json:"harness,omitempty"`
+	Model       string `json:"model,omitempty" maxLength:"200"`
+	Permissions Mode   `json:"permissions,omitempty" enum:"ask,edits,full"`
+	Key         string `json:"key,omitempty" maxLength:"200" doc:"The same key twice is one thread."`
+}
+
+// ThreadFilter chooses between the live threads and the archived ones.
+type ThreadFilter struct {
+	Archived bool `json:"archived,omitempty"`
+}
+
+// ThreadRef names a thread.
+type ThreadRef struct {
+	Thread string `json:"thread" minLength:"1" doc:"An id, a unique prefix of one, or a title."`
+}
+
+// Target names a conversation.
+type Target struct {
+	Thread string `json:"thread" minLength:"1" doc:"An id, a unique prefix of one, or a title."`
+	Tab    string `json:"tab,omitempty" doc:"A conversation's id. The default is the thread's first."`
+}
+
+// ThreadEdit changes the fields that it sets.
+type ThreadEdit struct {
+	Target
+	Title       string `json:"title,omitempty" maxLength:"200"`
+	Permissions Mode   `json:"permissions,omitempty" enum:"ask,edits,full"`
+}
+
+// ThreadDeletion names a thread to delete.
+type ThreadDeletion struct {
+	ThreadRef
+	Force bool `json:"force,omitempty" doc:"Delete it even if its private folder holds files."`
+}
