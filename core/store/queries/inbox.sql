@@ -1,0 +1,21 @@
+-- name: AddInboxItem :exec
+INSERT INTO inbox (id, conversation, kind, prompt, time, summary, tool, always, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: GetInboxItem :one
+SELECT sqlc.embed(i), c.thread, t.title
+FROM inbox i JOIN conversations c ON c.id = i.conversation JOIN threads t ON t.id = c.thread
+WHERE i.id = ?;
+
+-- name: ListInbox :many
+SELECT sqlc.embed(i), c.thread, t.title
+FROM inbox i JOIN conversations c ON c.id = i.conversation JOIN threads t ON t.id = c.thread
+WHERE i.answer = '' ORDER BY i.seq;
+
+-- name: GetAnswer :one
+SELECT answer, reason FROM inbox WHERE id = ?;
+
+-- name: SettleInboxItem :exec
+UPDATE inbox SET answer = ?, reason = ? WHERE id = ? AND answer = '';
+
+-- name: DismissFailures :exec
+UPDATE inbox SET answer = 'dismiss' WHERE conversation = ? AND answer = '' AND kind = 'failure';

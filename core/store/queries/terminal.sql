@@ -1,0 +1,14 @@
+-- name: AddTerminal :exec
+INSERT INTO terminals (id, thread, title, pid) VALUES (?, ?, ?, ?);
+
+-- name: GetTerminal :one
+SELECT * FROM terminals WHERE id = ?;
+
+-- name: ListTerminals :many
+SELECT * FROM terminals ORDER BY seq;
+
+-- name: SetTerminalExit :exec
+UPDATE terminals SET exit = ? WHERE id = ?;
+
+-- name: DeleteTerminal :exec
+DELETE FROM terminals WHERE id = ?;

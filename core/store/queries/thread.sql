@@ -1,0 +1,38 @@
+-- name: AddThread :exec
+INSERT INTO threads (id, key, title, project, folders, private, branch, created, active) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: ThreadByKey :one
+SELECT id FROM threads WHERE key = ?;
+
+-- name: ListThreads :many
+SELECT sqlc.embed(t), sqlc.embed(c),
+  EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
+  EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'approval') AS asking,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing
+FROM threads t JOIN conversations c ON c.thread = t.id
+ORDER BY t.active DESC, t.id, c.seq;
+
+-- name: GetThread :many
+SELECT sqlc.embed(t), sqlc.embed(c),
+  EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
+  EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'approval') AS asking,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing
+FROM threads t JOIN conversations c ON c.thread = t.id
+WHERE t.id = ? ORDER BY c.seq;
+
+-- name: SetTitle :exec
+UPDATE threads SET title = ? WHERE id = ?;
+
+-- name: SetArchived :exec
+UPDATE threads SET archived = ? WHERE id = ?;
+
+-- name: SetBranch :exec
+UPDATE threads SET branch = ? WHERE id = ?;
+
+-- name: TouchThread :exec
+UPDATE threads SET active = ? WHERE id = ?;
+
+-- name: DeleteThread :exec
+DELETE FROM threads WHERE id = ?;

@@ -1,0 +1,31 @@
+version: "2"
+sql:
+  - engine: sqlite
+    schema: migrations
+    queries: queries
+    gen:
+      go:
+        package: store
+        out: .
+        output_db_file_name: db.sql.go
+        output_models_file_name: models.sql.go
+        emit_empty_slices: true
+        query_parameter_limit: 2
+        omit_sqlc_version: true
+        rename:
+          pid: PID
+        overrides:
+          - { column: "*.permissions", go_type: osmia/core/wire.Mode }
+          - { column: "*.ceiling", go_type: osmia/core/wire.Mode }
+          - { column: "*.origin", go_type: osmia/core/wire.Origin }
+          - { column: "*.outcome", go_type: osmia/core/wire.Outcome }
+          - { column: "*.tool", go_type: osmia/core/wire.ToolKind }
+          - { column: "prompts.stage", go_type: osmia/core/wire.Stage }
+          - { column: "prompts.delivery", go_type: osmia/core/wire.Delivery }
+          - { column: "items.kind", go_type: osmia/core/wire.Kind }
+          - { column: "inbox.kind", go_type: osmia/core/wire.InboxKind }
+          - { column: "inbox.answer", go_type: osmia/core/wire.Answer }
+          - { column: "rules.effect", go_type: osmia/core/wire.Effect }
+          - { column: "schedules.state", go_type: osmia/core/wire.ScheduleState }
+          - { column: "changes.topic", go_type: osmia/core/wire.Topic }
+          - { column: "*.folders", go_type: { type: Strings } }
