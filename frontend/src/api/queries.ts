@@ -1,0 +1,23 @@
+import { QueryClient, useMutation, useQuery } from "@tanstack/react-query";
+import { report } from "../ui/toast";
+import { call, type Input, type Op } from "./client";
+
+// The daemon is on this machine, so the browser's idea of being offline is beside the point.
+export const queries = new QueryClient({
+  defaultOptions: {
+    queries: { retry: false, networkMode: "always", refetchOnWindowFocus: false },
+    mutations: { networkMode: "always" },
+  },
+});
+
+/** Reads something that the event stream does not carry. */
+export const useCall = <O extends Op>(op: O, input: Input<O>) =>
+  useQuery({ queryKey: [op, input], queryFn: () => call(op, input) });
+
+/** An operation behind a control. A failure shows as a toast. */
+export const useAction = <O extends Op>(op: O) =>
+  useMutation({ mutationFn: (input: Input<O>) => call(op, input), onError: report });
+
+/** A check starts each harness, so it is repeated only on request. */
+export const useHarnesses = () =>
+  useQuery({ queryKey: ["harness.list"], queryFn: () => call("harness.list", {}), staleTime: Infinity });

@@ -1,0 +1,4 @@
+import { connect } from "./state/sync";
+import "./theme.css";
+
+void connect();

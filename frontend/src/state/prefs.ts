@@ -1,0 +1,43 @@
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+import type { Mode } from "../api/types";
+
+export type Theme = "system" | "light" | "dark";
+
+interface Prefs {
+  theme: Theme;
+  sidebar: boolean;
+  sidebarWidth: number;
+  terminalHeight: number;
+  /** Threads whose terminal pane is open. */
+  terminals: string[];
+  /** Sidebar groups that are folded. */
+  folded: string[];
+  /** The choices for the next new thread. An empty project means none. */
+  project?: string;
+  harness?: string;
+  mode: Mode;
+}
+
+/** How this window or browser likes things. It survives a reload. */
+export const usePrefs = create<Prefs>()(
+  persist(
+    (): Prefs => ({
+      theme: "system",
+      sidebar: true,
+      sidebarWidth: 264,
+      terminalHeight: 280,
+      terminals: [],
+      folded: ["archived"],
+      mode: "edits",
+    }),
+    { name: "osmia.prefs" },
+  ),
+);
+
+export const toggled = (list: string[], id: string) =>
+  list.includes(id) ? list.filter((other) => other !== id) : [...list, id];
+
+export function toggleTerminal(thread: string) {
+  usePrefs.setState(({ terminals }) => ({ terminals: toggled(terminals, thread) }));
+}

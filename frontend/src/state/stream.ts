@@ -1,0 +1,45 @@
+import { openSocket } from "../api/client";
+import type { Change } from "../api/types";
+
+/** A fast stream is drawn at most this often, which leaves the page time for keys. */
+const batchMillis = 33;
+
+interface Listener {
+  /** The first batch holds everything up to "ready", so that catching up is drawn as one change. */
+  changes(batch: Change[], first: boolean): void;
+  dropped(): void;
+}
+
+/** Follows /api/events until the function that it returns is called. Changes not handed over by then are discarded. */
+export function follow(query: Record<string, string | number>, listener: Listener): () => void {
+  const socket = openSocket("/api/events", query);
+  let pending: Change[] = [];
+  let first = true;
+  let timer: number | undefined;
+
+  function flush() {
+    timer = undefined;
+    if (pending.length === 0) return;
+    listener.changes(pending, first);
+    pending = [];
+    first = false;
+    timer = window.setTimeout(flush, batchMillis);
+  }
+
+  function close() {
+    clearTimeout(timer);
+    socket.onmessage = socket.onclose = null;
+    socket.close();
+  }
+
+  socket.onmessage = (message: MessageEvent<string>) => {
+    const batch = JSON.parse(message.data) as Change[];
+    pending = pending.concat(batch);
+    if (first ? batch.some((change) => change.topic === "ready") : timer === undefined) flush();
+  };
+  socket.onclose = () => {
+    close();
+    listener.dropped();
+  };
+  return close;
+}

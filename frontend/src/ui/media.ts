@@ -1,0 +1,26 @@
+import { useSyncExternalStore } from "react";
+import { usePrefs } from "../state/prefs";
+
+function mediaHook(query: string) {
+  const media = matchMedia(query);
+  const subscribe = (changed: () => void) => {
+    media.addEventListener("change", changed);
+    return () => media.removeEventListener("change", changed);
+  };
+  return function useMedia() {
+    return useSyncExternalStore(subscribe, () => media.matches);
+  };
+}
+
+/** The same width as the "narrow" variant in theme.css. */
+export const narrowQuery = "(max-width: 699px)";
+export const useNarrow = mediaHook(narrowQuery);
+
+const useSystemDark = mediaHook("(prefers-color-scheme: dark)");
+
+/** Whether the dark theme shows, for what CSS cannot colour. */
+export function useDark() {
+  const system = useSystemDark();
+  const theme = usePrefs((prefs) => prefs.theme);
+  return theme === "system" ? system : theme === "dark";
+}
