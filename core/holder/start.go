@@ -1,0 +1,85 @@
+package holder
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+)
+
+// ready is a new holder's report that its child runs. Any other says why not.
+const ready = "ready"
+
+// Spec is what a holder runs. It travels on a pipe, since Env holds secrets.
+type Spec struct {
+	// Command begins with an absolute path.
+	Command []string
+	Dir     string
+	Env     []string
+}
+
+// Start makes dir and starts a holder there, in a session of its own.
+// It returns once the child runs and the holder listens.
+func Start(ctx context.Context, executable, dir string, spec Spec) error {
+	if len(spec.Command) == 0 || !filepath.IsAbs(spec.Command[0]) {
+		return fmt.Errorf("cannot run %q: a holder needs the program's absolute path", spec.Command)
+	}
+	// A child that cannot enter its folder would blame its program.
+	if _, err := os.Stat(spec.Dir); spec.Dir != "" && err != nil {
+		return fmt.Errorf("cannot enter the working folder: %w", err)
+	}
+	if _, err := os.Stat(filepath.Join(dir, originFile)); err == nil {
+		return fmt.Errorf("%s has had a holder already", dir)
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	report, err := spawn(executable, dir, spec)
+	if err != nil {
+		return fmt.Errorf("starting a holder: %w", err)
+	}
+	defer func() { _ = report.Close() }()
+	defer context.AfterFunc(ctx, func() { _ = report.Close() })()
+	word, _ := io.ReadAll(report)
+	switch {
+	case string(word) == ready:
+		return nil
+	case ctx.Err() != nil:
+		return errors.Join(ctx.Err(), Reap(dir))
+	case len(word) == 0:
+		return errors.Join(errors.New("the holder ended as it started"), Reap(dir))
+	default:
+		return fmt.Errorf("cannot start %s: %s", filepath.Base(spec.Command[0]), word)
+	}
+}
+
+func spawn(executable, dir string, spec Spec) (*os.File, error) {
+	input, err := json.Marshal(spec)
+	if err != nil {
+		return nil, err
+	}
+	report, reportEnd, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = reportEnd.Close() }()
+	command := exec.Command(executable, "holder", dir)
+	// One processor is plenty for copying bytes, and each one more costs memory.
+	command.Env = []string{EnvHolder + "=" + dir, "GOMAXPROCS=1"}
+	command.Dir = "/"
+	command.Stdin = bytes.NewReader(input)
+	command.ExtraFiles = []*os.File{reportEnd}
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := command.Start(); err != nil {
+		_ = report.Close()
+		return nil, err
+	}
+	go func() { _ = command.Wait() }()
+	return report, nil
+}
