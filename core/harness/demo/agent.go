@@ -1,0 +1,149 @@
+// Package demo is a scripted ACP agent, for demo mode, load tests and crash tests.
+// It runs no model. It follows a prompt's directives (see package script), and
+// answers an ordinary prompt with a short canned scene. It calls only its ACP
+// client and the MCP server that the client names.
+package demo
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"io"
+	"log/slog"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/coder/acp-go-sdk"
+
+	"osmia/core/wire"
+)
+
+// EnvRecord names a file to which the agent appends each prompt as it arrives, as a line of JSON.
+const EnvRecord = "OSMIA_DEMO_RECORD"
+
+// failureCode is JSON-RPC's internal error.
+const failureCode = -32603
+
+// Serve speaks ACP until stdin ends or ctx does.
+func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	a := &agent{life: ctx, ear: &ear{life: ctx, from: stdin}, stdout: stdout, sessions: map[acp.SessionId]*session{}}
+
+	// Requests can arrive before the constructor returns, so they wait on the lock for conn.
+	a.mu.Lock()
+	a.conn = acp.NewAgentSideConnection(a, stdout, a.ear)
+	a.conn.SetLogger(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError})))
+	a.mu.Unlock()
+
+	select {
+	case <-a.conn.Done():
+	case <-ctx.Done():
+	}
+	cancel()
+	a.turns.Lock()
+	defer a.turns.Unlock()
+	return nil
+}
+
+type agent struct {
+	unsupported
+	life   context.Context
+	ear    *ear
+	stdout io.Writer
+	// turns is shared by the running turns. Serve takes it whole, so that their commands are dead before it returns.
+	turns sync.RWMutex
+
+	mu       sync.Mutex
+	conn     *acp.AgentSideConnection
+	sessions map[acp.SessionId]*session
+}
+
+func (a *agent) Initialize(context.Context, acp.InitializeRequest) (acp.InitializeResponse, error) {
+	return acp.InitializeResponse{
+		ProtocolVersion: acp.ProtocolVersionNumber,
+		AgentInfo:       &acp.Implementation{Name: "osmia-demo", Version: wire.Version},
+		AgentCapabilities: acp.AgentCapabilities{
+			SessionCapabilities: acp.SessionCapabilities{Resume: &acp.SessionResumeCapabilities{}},
+		},
+	}, nil
+}
+
+func (a *agent) NewSession(_ context.Context, request acp.NewSessionRequest) (acp.NewSessionResponse, error) {
+	id := acp.SessionId(rand.Text())
+	a.open(id, request.Cwd, request.McpServers)
+	return acp.NewSessionResponse{SessionId: id}, nil
+}
+
+// ResumeSession accepts any id, since a session remembers nothing.
+func (a *agent) ResumeSession(_ context.Context, request acp.ResumeSessionRequest) (acp.ResumeSessionResponse, error) {
+	a.open(request.SessionId, request.Cwd, request.McpServers)
+	return acp.ResumeSessionResponse{}, nil
+}
+
+func (a *agent) open(id acp.SessionId, dir string, servers []acp.McpServer) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.sessions[id] = &session{id: id, dir: dir, servers: servers}
+}
+
+// Cancel has nothing to do: the connection cancels the prompt's context.
+func (a *agent) Cancel(context.Context, acp.CancelNotification) error { return nil }
+
+func (a *agent) Prompt(ctx context.Context, request acp.PromptRequest) (acp.PromptResponse, error) {
+	prompt := promptText(request.Prompt)
+	if err := record(prompt); err != nil {
+		return acp.PromptResponse{}, err
+	}
+	a.mu.Lock()
+	s := a.sessions[request.SessionId]
+	a.mu.Unlock()
+	if s == nil {
+		return acp.PromptResponse{}, acp.NewRequestError(failureCode, "there is no such session; create or resume it first", nil)
+	}
+	a.turns.RLock()
+	defer a.turns.RUnlock()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(a.life, cancel)()
+
+	t := &turn{agent: a, session: s}
+	err := t.answer(ctx, prompt)
+	input := int64(len(strings.Fields(prompt)))
+	response := acp.PromptResponse{
+		StopReason: acp.StopReasonEndTurn,
+		Usage:      &acp.Usage{InputTokens: input, OutputTokens: t.deltas, TotalTokens: input + t.deltas},
+	}
+	switch {
+	case ctx.Err() != nil || errors.Is(err, context.Canceled):
+		response.StopReason = acp.StopReasonCancelled
+	case err != nil:
+		return acp.PromptResponse{}, acp.NewRequestError(failureCode, err.Error(), nil)
+	}
+	return response, nil
+}
+
+func promptText(blocks []acp.ContentBlock) string {
+	var texts []string
+	for _, block := range blocks {
+		if block.Text != nil {
+			texts = append(texts, block.Text.Text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+func record(prompt string) error {
+	path := os.Getenv(EnvRecord)
+	if path == "" {
+		return nil
+	}
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	// The encoder writes once, so agents that share the file never mix their lines.
+	return errors.Join(json.NewEncoder(file).Encode(prompt), file.Close())
+}
