@@ -1,0 +1,81 @@
+// The window shows Osmia's page, with native menus and dialogs. It holds no state:
+// the page talks to the daemon, and closing the window stops nothing.
+//
+//	osmia-window [ROUTE]   open or raise the window
+//	osmia-window --quit    end the window and the tray, and leave the daemon running
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"runtime"
+
+	"github.com/wailsapp/wails/v2"
+	"github.com/wailsapp/wails/v2/pkg/options"
+	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
+	"github.com/wailsapp/wails/v2/pkg/options/linux"
+	"github.com/wailsapp/wails/v2/pkg/options/mac"
+
+	"osmia/app/mark"
+	"osmia/core/client"
+	"osmia/core/platform"
+	"osmia/frontend"
+)
+
+const onMac = runtime.GOOS == "darwin"
+
+func main() {
+	quit := flag.Bool("quit", false, "end the window and the tray, and leave the daemon running")
+	flag.Parse()
+	if err := run(*quit, flag.Arg(0)); err != nil && !errors.Is(err, platform.ErrHandedOver) {
+		fmt.Fprintln(os.Stderr, "osmia-window:", err)
+		os.Exit(1)
+	}
+}
+
+func run(quit bool, route string) error {
+	home, err := platform.FindHome()
+	if err != nil {
+		return err
+	}
+	if quit {
+		return errors.Join(platform.Window.Quit(home), platform.Tray.Quit(home))
+	}
+	if !platform.HasDisplay() {
+		return fmt.Errorf("%w; run `osmia open --print` and sign in with a browser", platform.ErrNoDisplay)
+	}
+	cli, err := platform.CLI.Find()
+	if err != nil {
+		return err
+	}
+	instance, err := platform.Window.Claim(home, platform.Request{Route: route})
+	if err != nil {
+		return err
+	}
+	defer instance.Close()
+	return wails.Run(application(newWindow(client.New(home, cli), instance, route)))
+}
+
+func application(window *Window) *options.App {
+	return &options.App{
+		Title:     "Osmia",
+		Width:     1180,
+		Height:    780,
+		MinWidth:  480,
+		MinHeight: 400,
+		// No white flash in the dark: GTK shows its theme through the web view
+		// until the page paints, and a Mac window stays hidden until it has loaded.
+		BackgroundColour: &options.RGBA{},
+		StartHidden:      onMac,
+		AssetServer:      &assetserver.Options{Assets: frontend.Files(), Middleware: confine},
+		Menu:             window.menu(onMac),
+		Bind:             []any{window},
+		OnStartup:        window.started,
+		OnDomReady:       window.loaded,
+		Mac:              &mac.Options{TitleBar: mac.TitleBarHiddenInset(), WebviewIsTransparent: true},
+		// With acceleration, WebKitGTK shows a blank window on several drivers.
+		Linux: &linux.Options{ProgramName: "osmia", Icon: mark.App(128), WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
+	}
+}

@@ -1,0 +1,92 @@
+//go:build linux || cgo
+
+// The tray is Osmia's menu-bar item. It lists recent threads, says when one needs
+// the owner, and reopens the window. It holds no state, and there is one for each data folder.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+
+	"fyne.io/systray"
+
+	"osmia/app/quit"
+	"osmia/app/tray/menu"
+	"osmia/app/tray/notify"
+	"osmia/core/client"
+	"osmia/core/platform"
+)
+
+func main() {
+	if err := run(context.Background()); err != nil && !errors.Is(err, platform.ErrHandedOver) {
+		fmt.Fprintln(os.Stderr, "osmia-tray:", err)
+		os.Exit(1)
+	}
+}
+
+type tray struct {
+	daemon   *client.Client
+	notifier *notify.Notifier
+}
+
+func run(ctx context.Context) error {
+	home, err := platform.FindHome()
+	if err != nil {
+		return err
+	}
+	cli, err := platform.CLI.Find()
+	if err != nil {
+		return err
+	}
+	instance, err := platform.Tray.Claim(home, platform.Request{})
+	if err != nil {
+		return err
+	}
+	defer instance.Close()
+	t := &tray{daemon: client.New(home, cli)}
+	if t.notifier, err = notify.New(func(route string) { t.open(ctx, route) }); err != nil {
+		return err
+	}
+	var shown view
+	watcher := menu.NewWatcher(t.daemon, t.notifier, shown.draw)
+	systray.Run(func() {
+		shown.build(actions{
+			open:  func(route string) { t.open(ctx, route) },
+			quit:  func(choice quit.Choice) { t.quit(ctx, choice) },
+			start: watcher.StartDaemon,
+		})
+		go instance.Serve(func(request platform.Request) {
+			if request.Quit {
+				systray.Quit()
+			}
+		})
+		go func() {
+			watcher.Run(ctx)
+			systray.Quit()
+		}()
+	}, nil)
+	return nil
+}
+
+func (t *tray) open(ctx context.Context, route string) {
+	if err := platform.OpenWindow(route); err != nil {
+		t.complain(ctx, "Osmia could not open", err)
+	}
+}
+
+func (t *tray) quit(ctx context.Context, choice quit.Choice) {
+	if err := quit.Do(ctx, t.daemon, choice, platform.Window); err != nil {
+		t.complain(ctx, quit.Failed, err)
+		return
+	}
+	systray.Quit()
+}
+
+// complain uses a notification, which is the only place where a tray can say anything.
+func (t *tray) complain(ctx context.Context, title string, cause error) {
+	err := t.notifier.Show(ctx, notify.Notification{Title: title, Body: cause.Error()})
+	slog.Error(title, "error", errors.Join(cause, err))
+}

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"osmia/app/quit"
+	"osmia/core/client"
+	"osmia/core/platform"
+	"osmia/core/wire"
+)
+
+// Window is the native side of the page, which calls its exported methods as window.go.main.Window.
+type Window struct {
+	daemon   *client.Client
+	session  session
+	instance *platform.Instance
+	route    atomic.Value
+	// dialog is held while one is open. Wails would mix up the answers of two.
+	dialog sync.Mutex
+
+	// ctx is how Wails' runtime is reached. It may be read once ready is closed.
+	ctx   context.Context
+	ready chan struct{}
+}
+
+func newWindow(daemon *client.Client, instance *platform.Instance, route string) *Window {
+	w := &Window{daemon: daemon, session: session{daemon: daemon}, instance: instance, ready: make(chan struct{})}
+	w.route.Store(route)
+	return w
+}
+
+// Connect returns the daemon's address and a token for it.
+func (w *Window) Connect() (wire.Session, error) { return w.session.connect(w.context()) }
+
+// StartDaemon starts a daemon that the owner had stopped.
+func (w *Window) StartDaemon() error { return w.daemon.Start(w.context(), client.StartOptions{}) }
+
+// OpenURL shows a link in the owner's browser.
+func (w *Window) OpenURL(url string) error { return platform.OpenURL(url) }
+
+// Route is the latest route that the window was opened at, which a page that is still loading has missed.
+func (w *Window) Route() string { return w.route.Load().(string) }
+
+// PickFolder asks for a folder. It returns "" if the owner cancels.
+func (w *Window) PickFolder() (string, error) {
+	if !w.dialog.TryLock() {
+		return "", nil
+	}
+	defer w.dialog.Unlock()
+	return runtime.OpenDirectoryDialog(w.context(), runtime.OpenDialogOptions{
+		Title:                "Add Folder",
+		CanCreateDirectories: true,
+		ResolvesAliases:      true,
+	})
+}
+
+func (w *Window) context() context.Context {
+	<-w.ready
+	return w.ctx
+}
+
+func (w *Window) started(ctx context.Context) {
+	w.ctx = ctx
+	close(w.ready)
+	go w.instance.Serve(w.obey)
+	if err := platform.Tray.Open(w.daemon.Home, platform.Request{}); err != nil {
+		slog.Warn("the tray did not start", "error", err)
+	}
+}
+
+func (w *Window) loaded(ctx context.Context) { runtime.WindowShow(ctx) }
+
+func (w *Window) obey(request platform.Request) {
+	if request.Quit {
+		w.close()
+		return
+	}
+	if request.Route != "" {
+		w.navigate(request.Route)
+	}
+	// Between them these two raise the window on either system.
+	runtime.WindowUnminimise(w.context())
+	runtime.WindowShow(w.context())
+}
+
+func (w *Window) navigate(route string) {
+	w.route.Store(route)
+	runtime.EventsEmit(w.context(), "navigate", route)
+}
+
+func (w *Window) command(name string) { runtime.EventsEmit(w.context(), "command", name) }
+
+func (w *Window) close() { runtime.Quit(w.context()) }
+
+func (w *Window) hide() { runtime.Hide(w.context()) }
+
+// quit ends the window and the tray, and asks about the work if there is any.
+func (w *Window) quit() {
+	if !w.dialog.TryLock() {
+		return
+	}
+	defer w.dialog.Unlock()
+	ctx := w.context()
+	choice := quit.StopIfIdle
+	if running, _ := quit.Running(ctx, w.daemon); running != "" {
+		var chosen bool
+		if choice, chosen = askQuit(ctx, running+"\n\n"+quit.Explanation); !chosen {
+			return
+		}
+	}
+	if err := quit.Do(ctx, w.daemon, choice, platform.Tray); err != nil {
+		_, _ = runtime.MessageDialog(ctx, runtime.MessageDialogOptions{Type: runtime.ErrorDialog, Title: quit.Failed, Message: err.Error()})
+		return
+	}
+	w.close()
+}

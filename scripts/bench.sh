@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Usage: bench.sh
+# Builds Osmia and prints each speed and memory figure beside its baseline. Run it on a quiet machine.
+# shellcheck source=scripts/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+[ $# = 0 ] || usage "$1"
+need_toolchain
+need_commands git tmux
+need_browser
+need_modules frontend
+need_modules build/harnesses
+scripts/build.sh --headless
+export OSMIA_TEST_BINARY=$bin/osmia
+
+status=0
+go run -tags "$tags" ./core/cmd/bench || status=1
+npm --prefix frontend run --silent bench || status=1
+exit $status

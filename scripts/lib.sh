@@ -1,0 +1,129 @@
+# shellcheck shell=bash disable=SC2034
+# What the scripts share. They run from the repository's root, on bash 3.2 and later.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+bin=$PWD/build/bin
+tools=$PWD/build/tools
+# One set of tags everywhere, so that builds, lint and tests share the compiler's cache.
+tags=sqlite_fts5,desktop,production,webkit2_41
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+fail() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+
+usage() {
+  sed -n '/^# shellcheck/d; 2,/^[^#]/s/^# //p' "scripts/${0##*/}"
+  case $1 in -h | --help) exit 0 ;; *) exit 2 ;; esac
+}
+
+has() { command -v "$1" >/dev/null; }
+
+on_mac() { [ "$(uname -s)" = Darwin ]; }
+
+has_display() {
+  if on_mac; then
+    [ "$(launchctl managername)" = Aqua ]
+  else
+    [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]
+  fi
+}
+
+need_toolchain() {
+  has go || fail "Go is missing; install Go 1.26 from https://go.dev/dl"
+  has "${CC:-cc}" || fail "a C compiler is missing; run 'xcode-select --install' or 'sudo apt install gcc'"
+  has npm || fail "Node is missing; install Node 20.19 or later from https://nodejs.org"
+  node -e 'const [major, minor] = process.versions.node.split("."); process.exit(major * 100 + +minor < 2019 ? 1 : 0)' ||
+    fail "Node $(node --version) is too old; install Node 20.19 or later"
+  export CGO_ENABLED=1
+  if on_mac; then
+    export MACOSX_DEPLOYMENT_TARGET=13.3
+    # The Wails CLI adds this framework to the builds that it runs.
+    export CGO_LDFLAGS="-framework UniformTypeIdentifiers"
+  fi
+}
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then
+    "$@"
+  elif [ -t 0 ]; then
+    sudo "$@"
+  else
+    sudo -n "$@"
+  fi
+}
+
+# need_debian PACKAGE... installs those that are missing.
+need_debian() {
+  local package missing=()
+  for package; do
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  say "Installing ${missing[*]}"
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+  # One unreachable source fails the update, though the packages may be in another.
+  as_root "${apt[@]}" update >&2 || true
+  as_root "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null && return
+  say "Could not install them. Run: sudo apt-get install ${missing[*]}"
+  return 1
+}
+
+# need_commands NAME... installs commands whose package has the same name.
+need_commands() {
+  local name missing=()
+  for name; do has "$name" || missing+=("$name"); done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  if on_mac; then
+    need_brew "${missing[@]}"
+  else
+    need_debian "${missing[@]}"
+  fi
+}
+
+need_brew() {
+  has brew || fail "Homebrew is missing; install it from https://brew.sh, or install this yourself: $*"
+  brew install "$@" >&2
+}
+
+need_gtk() {
+  on_mac || pkg-config --exists gtk+-3.0 webkit2gtk-4.1 2>/dev/null ||
+    need_debian pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev xdg-utils
+}
+
+need_browser() {
+  if on_mac; then
+    [ -d "/Applications/Google Chrome.app" ] || has chromium || need_brew --cask google-chrome
+  else
+    need_commands chromium
+  fi
+}
+
+# need_desktop installs what it takes to drive the real window and tray with no screen.
+need_desktop() {
+  on_mac || need_debian xvfb xdotool dbus-daemon at-spi2-core fonts-dejavu-core
+}
+
+# need_tool NAME PACKAGE VERSION builds a Go program into build/tools, once for each version.
+need_tool() {
+  [ -x "$tools/$1" ] && [ -e "$tools/.$1-$3" ] && return
+  say "Building $1 $3"
+  rm -f "$tools/.$1"-*
+  # Without cgo, sqlc leaves out a large PostgreSQL parser in C.
+  GOBIN=$tools CGO_ENABLED=0 go install -ldflags '-s -w' "$2@$3"
+  touch "$tools/.$1-$3"
+}
+
+# need_modules DIR installs a folder's npm packages when its lock file has changed.
+need_modules() {
+  local stamp=$1/node_modules/.osmia-lock how=(ci)
+  cmp -s "$1/package-lock.json" "$stamp" && return
+  say "Installing the npm packages of $1"
+  # `npm ci` would first delete them from under a running editor or test.
+  [ ! -d "$1/node_modules" ] || how=(install --no-save)
+  (cd "$1" && npm "${how[@]}" --ignore-scripts --no-audit --no-fund --loglevel=error >&2)
+  cp "$1/package-lock.json" "$stamp"
+}
