@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -27,6 +28,18 @@ const (
 	frameWake  frameKind = 'w' // from the holder: the journal has grown
 	frameSend  frameKind = 's' // to the holder: a sequence number in eight bytes, then input
 	frameAck   frameKind = 'a' // from the holder: empty, or why it refused
+)
+
+// The frames of a terminal. A connection begins with one of the first four.
+const (
+	frameView   frameKind = 'v' // to the holder: ViewOptions
+	frameKeys   frameKind = 'k' // to the holder: input
+	frameScreen frameKind = 't' // empty to the holder, and back with the screen's text
+	frameExit   frameKind = 'x' // empty to the holder, and back with an Exit once there is one
+	frameOutput frameKind = 'o' // to a viewer: the offset it ends at in eight bytes, then output
+	frameReplay frameKind = 'r' // the same, for a fresh terminal
+	frameShown  frameKind = 'n' // from a viewer: an offset in eight bytes
+	frameResize frameKind = 'z' // from a viewer: a Size
 )
 
 const (
@@ -87,6 +100,14 @@ func (f *framed) send(kind frameKind, parts ...[]byte) error {
 	defer f.sending.Unlock()
 	_, err := frame.WriteTo(f.Conn)
 	return err
+}
+
+func (f *framed) sendJSON(kind frameKind, value any) error {
+	payload, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return f.send(kind, payload)
 }
 
 // receive reads the next frame, into buffer if it fits.

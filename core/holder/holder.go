@@ -85,7 +85,12 @@ func begin(dir string) (*net.UnixListener, held, error) {
 		return nil, nil, err
 	}
 	command := &exec.Cmd{Path: spec.Command[0], Args: spec.Command, Dir: spec.Dir, Env: append(spec.Env, EnvHolder+"="+dir)}
-	child, err := startAgent(dir, command)
+	var child held
+	if spec.Terminal != nil {
+		child, err = startTerminal(command, *spec.Terminal)
+	} else {
+		child, err = startAgent(dir, command)
+	}
 	if err != nil {
 		return nil, nil, err
 	}

@@ -3,6 +3,7 @@ package holder
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -59,6 +60,14 @@ func Reap(dir string) error {
 		awaitGone(found, grace)
 		kill(found)
 	}
+}
+
+// HangUp is Reap for a terminal. Its holder goes first, which closes the PTY:
+// a shell ignores TERM, but on a hangup it saves its history and leaves.
+func HangUp(dir string) error {
+	began, _, err := track(dir)
+	kill([]platform.Process{began.Holder})
+	return errors.Join(err, Reap(dir))
 }
 
 func kill(processes []platform.Process) {

@@ -22,6 +22,8 @@ type Spec struct {
 	Command []string
 	Dir     string
 	Env     []string
+	// Terminal, if set, puts the child on a PTY of that size instead of pipes.
+	Terminal *Size
 }
 
 // Start makes dir and starts a holder there, in a session of its own.
@@ -70,8 +72,8 @@ func spawn(executable, dir string, spec Spec) (*os.File, error) {
 	}
 	defer func() { _ = reportEnd.Close() }()
 	command := exec.Command(executable, "holder", dir)
-	// One processor is plenty for copying bytes, and each one more costs memory.
-	command.Env = []string{EnvHolder + "=" + dir, "GOMAXPROCS=1"}
+	// One processor is plenty for copying bytes, and a holder's heap is too small to need slack.
+	command.Env = []string{EnvHolder + "=" + dir, "GOMAXPROCS=1", "GOGC=25"}
 	command.Dir = "/"
 	command.Stdin = bytes.NewReader(input)
 	command.ExtraFiles = []*os.File{reportEnd}
@@ -82,4 +84,11 @@ func spawn(executable, dir string, spec Spec) (*os.File, error) {
 	}
 	go func() { _ = command.Wait() }()
 	return report, nil
+}
+
+// ChildPID is the pid that the child of dir's holder has, or had.
+func ChildPID(dir string) (int, error) {
+	var began origin
+	err := readJSON(dir, originFile, &began)
+	return began.Child.PID, err
 }

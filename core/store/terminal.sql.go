@@ -98,3 +98,19 @@ func (q *Queries) SetTerminalExit(ctx context.Context, exit sql.NullInt64, iD st
 	_, err := q.db.ExecContext(ctx, setTerminalExit, exit, iD)
 	return err
 }
+
+const terminalRoom = `-- name: TerminalRoom :one
+SELECT archived, (SELECT count(*) FROM terminals) AS terminals FROM threads WHERE threads.id = ?
+`
+
+type TerminalRoomRow struct {
+	Archived  bool
+	Terminals int64
+}
+
+func (q *Queries) TerminalRoom(ctx context.Context, id string) (TerminalRoomRow, error) {
+	row := q.db.QueryRowContext(ctx, terminalRoom, id)
+	var i TerminalRoomRow
+	err := row.Scan(&i.Archived, &i.Terminals)
+	return i, err
+}

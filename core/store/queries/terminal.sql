@@ -12,3 +12,6 @@ UPDATE terminals SET exit = ? WHERE id = ?;
 
 -- name: DeleteTerminal :exec
 DELETE FROM terminals WHERE id = ?;
+
+-- name: TerminalRoom :one
+SELECT archived, (SELECT count(*) FROM terminals) AS terminals FROM threads WHERE threads.id = ?;

@@ -1,0 +1,8 @@
+package platform
+
+import "golang.org/x/sys/unix"
+
+// UTF8Locale is a locale that this system always has.
+const UTF8Locale = "en_US.UTF-8"
+
+const getTermios, setTermios = unix.TIOCGETA, unix.TIOCSETA

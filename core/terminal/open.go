@@ -1,0 +1,107 @@
+package terminal
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"osmia/core/holder"
+	"osmia/core/platform"
+	"osmia/core/store"
+	"osmia/core/wire"
+)
+
+// maxOpen stays well below the 511 PTYs that macOS has for all programs together.
+const maxOpen = 200
+
+// Open runs a command, or else the login shell, in a thread's folder.
+func (t *Terminals) Open(ctx context.Context, thread wire.Thread, in wire.NewTerminal) (wire.Terminal, error) {
+	if err := admit(ctx, t.config.Store.Queries, thread.ID); err != nil {
+		return wire.Terminal{}, err
+	}
+	spec, err := t.spec(ctx, thread, in)
+	if err != nil {
+		return wire.Terminal{}, err
+	}
+	row := store.Terminal{ID: store.NewID(), Thread: thread.ID, Title: filepath.Base(spec.Command[0])}
+	if err := t.start(ctx, &row, spec); err != nil {
+		report(row.ID, t.end(row.ID))
+		return wire.Terminal{}, err
+	}
+	t.watchers.Go(func() { t.watch(row) })
+	return describe(row), nil
+}
+
+func (t *Terminals) start(ctx context.Context, row *store.Terminal, spec holder.Spec) error {
+	if err := holder.Start(ctx, t.config.Executable, t.dir(row.ID), spec); err != nil {
+		return wire.Errorf(wire.Invalid, "%v; check that it is a program that you can run, and that the disk has room", err)
+	}
+	pid, err := holder.ChildPID(t.dir(row.ID))
+	if err != nil {
+		return err
+	}
+	row.PID = int64(pid)
+	return t.config.Store.Write(ctx, func(tx *store.Tx) error {
+		// The thread may have been archived while the holder started.
+		if err := admit(ctx, tx.Queries, row.Thread); err != nil {
+			return err
+		}
+		return tx.AddTerminal(ctx, store.AddTerminalParams{ID: row.ID, Thread: row.Thread, Title: row.Title, PID: row.PID})
+	})
+}
+
+func admit(ctx context.Context, queries *store.Queries, threadID string) error {
+	room, err := queries.TerminalRoom(ctx, threadID)
+	switch {
+	case errors.Is(err, sql.ErrNoRows):
+		return wire.Errorf(wire.NotFound, "the thread has been deleted; see `osmia thread list`")
+	case err != nil:
+		return err
+	case room.Archived:
+		return wire.Errorf(wire.Conflict, "the thread is archived; bring it back with `osmia thread restore %s`", threadID)
+	case room.Terminals >= maxOpen:
+		return wire.Errorf(wire.Conflict, "%d terminals are open, which is the limit; close one with `osmia term close`", maxOpen)
+	}
+	return nil
+}
+
+func (t *Terminals) spec(ctx context.Context, thread wire.Thread, in wire.NewTerminal) (holder.Spec, error) {
+	if info, err := os.Stat(thread.Dir); err != nil || !info.IsDir() {
+		return holder.Spec{}, wire.Errorf(wire.Invalid, "the thread's folder %s is missing; put it back, or start a thread in another folder", thread.Dir)
+	}
+	env, err := t.config.Environ(ctx)
+	if err != nil {
+		return holder.Spec{}, err
+	}
+	command := slices.Clone(in.Command)
+	if len(command) == 0 {
+		command = []string{cmp.Or(platform.Getenv(env, "SHELL"), platform.Shell()), "-l"}
+	}
+	program := command[0]
+	if strings.Contains(program, "/") && !filepath.IsAbs(program) && !strings.HasPrefix(program, "~/") {
+		program = filepath.Join(thread.Dir, program)
+	}
+	if command[0], err = platform.LookPath(env, program); err != nil {
+		return holder.Spec{}, wire.Errorf(wire.Invalid, "cannot find a program called %q; give its path, or put it on your login shell's PATH", program)
+	}
+	size := Size(cmp.Or(in.Cols, 80), cmp.Or(in.Rows, 24))
+	return holder.Spec{Command: command, Dir: thread.Dir, Env: t.environment(env, thread.Dir), Terminal: &size}, nil
+}
+
+// environment describes this terminal, in place of the one that the daemon may have been started from.
+func (t *Terminals) environment(env []string, dir string) []string {
+	env = slices.DeleteFunc(env, func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains([]string{"COLUMNS", "LINES", "TMUX", "TMUX_PANE", "STY", "TERM_PROGRAM_VERSION", "TERM_SESSION_ID", platform.EnvToken}, name)
+	})
+	// A program started from the Dock has no locale, and shells would garble all but ASCII.
+	if platform.Getenv(env, "LANG") == "" {
+		env = append(env, "LANG="+platform.UTF8Locale)
+	}
+	return append(env, "TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=Osmia", "PWD="+dir, platform.EnvHome+"="+string(t.config.Home))
+}
