@@ -1,0 +1,46 @@
+package platform
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestOpenWindowSaysWhyItCannot(t *testing.T) {
+	t.Setenv(EnvHome, t.TempDir())
+	t.Setenv("WAYLAND_DISPLAY", "")
+	t.Setenv("DISPLAY", "")
+	if err := OpenWindow("/new"); !errors.Is(err, ErrNoDisplay) || !errors.Is(err, ErrNoWindow) {
+		t.Errorf("with no display: %v", err)
+	}
+	// The test binary has no window beside it, so nothing connects to this display.
+	t.Setenv("DISPLAY", "unused")
+	if err := OpenWindow("/new"); errors.Is(err, ErrNoDisplay) || !errors.Is(err, ErrNoWindow) {
+		t.Errorf("with no window program: %v", err)
+	}
+	if err := OpenWindow("--quit"); err == nil || errors.Is(err, ErrNoWindow) {
+		t.Errorf("with a flag for a route: %v", err)
+	}
+}
+
+func TestOpenURLPassesOneArgument(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("PATH", dir)
+	if err := OpenURL("https://example.test"); err == nil || !strings.Contains(err.Error(), "default browser") {
+		t.Errorf("with no opener: %v", err)
+	}
+	script := "#!/bin/sh\necho \"$#:$1\" > \"$0.got\"\n"
+	if err := os.WriteFile(filepath.Join(dir, opener), []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for _, address := range []string{"http://127.0.0.1:1/?q=$(id);x#ticket=a-b_c", "mailto:a@example.test"} {
+		if err := OpenURL(address); err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := os.ReadFile(filepath.Join(dir, opener+".got")); string(got) != "1:"+address+"\n" {
+			t.Errorf("the opener got %q for %q", got, address)
+		}
+	}
+}
