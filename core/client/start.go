@@ -19,6 +19,9 @@ import (
 // ErrStopped means that the owner stopped the daemon, which reconnecting never undoes.
 var ErrStopped = errors.New("the daemon was stopped; start it again with `osmia daemon start`")
 
+// errKilled is worth another try, unlike a daemon that fails by itself.
+var errKilled = fmt.Errorf("%w: it was killed as it started; try again", ErrLost)
+
 // Ready is what a detached daemon writes to descriptor 3 once it serves.
 // Anything else there says why it could not start.
 const Ready = "ready"
@@ -55,13 +58,12 @@ func (c *Client) Reconnect(ctx context.Context) error {
 			return ctx.Err()
 		case <-time.After(pause):
 		}
-		switch {
-		case c.token == "":
-			return c.start(ctx, StartOptions{}, true)
-		case c.Running(ctx):
-			return nil
-		case c.stopped():
-			return ErrStopped
+		if c.token != "" {
+			if c.Running(ctx) {
+				return nil
+			}
+		} else if err := c.start(ctx, StartOptions{}, true); !errors.Is(err, errKilled) {
+			return err
 		}
 	}
 }
@@ -145,14 +147,18 @@ func (c *Client) Launch(options StartOptions) error {
 	if err != nil {
 		return fmt.Errorf("starting the daemon: %w", err)
 	}
-	go func() { _ = command.Wait() }()
+	ended := make(chan struct{})
+	go func() { _ = command.Wait(); close(ended) }()
 
 	word, _ := io.ReadAll(report)
 	switch string(word) {
 	case Ready:
 		return nil
 	case "":
-		return fmt.Errorf("%w: it ended as it started; see %s", ErrLost, c.Home.Log())
+		if <-ended; command.ProcessState.ExitCode() < 0 {
+			return errKilled
+		}
+		return fmt.Errorf("the daemon ended as it started; see %s", c.Home.Log())
 	default:
 		return errors.New(string(word))
 	}

@@ -43,6 +43,27 @@ func (q *Queries) ChangesAfter(ctx context.Context, seq int64, limit int64) ([]C
 	return items, nil
 }
 
+const countActivity = `-- name: CountActivity :one
+SELECT
+  (SELECT count(DISTINCT c.thread) FROM conversations c
+    WHERE c.turn <> '' OR c.id IN (SELECT p.conversation FROM prompts p WHERE p.stage <> 'done')) AS working,
+  (SELECT count(*) FROM terminals WHERE exit IS NULL) AS terminals,
+  (SELECT count(*) FROM schedules WHERE state = 'pending') AS scheduled
+`
+
+type CountActivityRow struct {
+	Working   int64
+	Terminals int64
+	Scheduled int64
+}
+
+func (q *Queries) CountActivity(ctx context.Context) (CountActivityRow, error) {
+	row := q.db.QueryRowContext(ctx, countActivity)
+	var i CountActivityRow
+	err := row.Scan(&i.Working, &i.Terminals, &i.Scheduled)
+	return i, err
+}
+
 const getFact = `-- name: GetFact :one
 SELECT value FROM facts WHERE name = ?
 `

@@ -5,6 +5,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 
 	"osmia/core/wire"
 )
@@ -66,15 +67,16 @@ func (q *Queries) GetAnswer(ctx context.Context, id string) (GetAnswerRow, error
 }
 
 const getInboxItem = `-- name: GetInboxItem :one
-SELECT i.seq, i.id, i.conversation, i.kind, i.prompt, i.time, i.answer, i.reason, i.summary, i.tool, i."always", i.input, c.thread, t.title
+SELECT i.seq, i.id, i.conversation, i.kind, i.prompt, i.time, i.answer, i.reason, i.summary, i.tool, i."always", i.input, c.thread, t.title, t.project
 FROM inbox i JOIN conversations c ON c.id = i.conversation JOIN threads t ON t.id = c.thread
 WHERE i.id = ?
 `
 
 type GetInboxItemRow struct {
-	Inbox  Inbox
-	Thread string
-	Title  string
+	Inbox   Inbox
+	Thread  string
+	Title   string
+	Project sql.NullString
 }
 
 func (q *Queries) GetInboxItem(ctx context.Context, id string) (GetInboxItemRow, error) {
@@ -95,20 +97,22 @@ func (q *Queries) GetInboxItem(ctx context.Context, id string) (GetInboxItemRow,
 		&i.Inbox.Input,
 		&i.Thread,
 		&i.Title,
+		&i.Project,
 	)
 	return i, err
 }
 
 const listInbox = `-- name: ListInbox :many
-SELECT i.seq, i.id, i.conversation, i.kind, i.prompt, i.time, i.answer, i.reason, i.summary, i.tool, i."always", i.input, c.thread, t.title
+SELECT i.seq, i.id, i.conversation, i.kind, i.prompt, i.time, i.answer, i.reason, i.summary, i.tool, i."always", i.input, c.thread, t.title, t.project
 FROM inbox i JOIN conversations c ON c.id = i.conversation JOIN threads t ON t.id = c.thread
 WHERE i.answer = '' ORDER BY i.seq
 `
 
 type ListInboxRow struct {
-	Inbox  Inbox
-	Thread string
-	Title  string
+	Inbox   Inbox
+	Thread  string
+	Title   string
+	Project sql.NullString
 }
 
 func (q *Queries) ListInbox(ctx context.Context) ([]ListInboxRow, error) {
@@ -135,6 +139,7 @@ func (q *Queries) ListInbox(ctx context.Context) ([]ListInboxRow, error) {
 			&i.Inbox.Input,
 			&i.Thread,
 			&i.Title,
+			&i.Project,
 		); err != nil {
 			return nil, err
 		}

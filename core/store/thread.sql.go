@@ -53,7 +53,8 @@ SELECT t.id, t."key", t.title, t.project, t.folders, t.private, t.branch, t.arch
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'approval') AS asking,
-  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure'
+    AND i.prompt = (SELECT p.id FROM prompts p WHERE p.conversation = c.id ORDER BY p.seq DESC LIMIT 1)) AS failing
 FROM threads t JOIN conversations c ON c.thread = t.id
 WHERE t.id = ? ORDER BY c.seq
 `
@@ -121,7 +122,8 @@ SELECT t.id, t."key", t.title, t.project, t.folders, t.private, t.branch, t.arch
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'approval') AS asking,
-  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure'
+    AND i.prompt = (SELECT p.id FROM prompts p WHERE p.conversation = c.id ORDER BY p.seq DESC LIMIT 1)) AS failing
 FROM threads t JOIN conversations c ON c.thread = t.id
 ORDER BY t.active DESC, t.id, c.seq
 `

@@ -1,6 +1,9 @@
 package wire
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Operations on threads.
 var (
@@ -58,6 +61,9 @@ type Thread struct {
 	Active        time.Time      `json:"active" doc:"When a prompt last arrived or a turn last ended."`
 	Conversations []Conversation `json:"conversations" minItems:"1"`
 }
+
+// Title is what to call a thread that may not have been named yet.
+func Title(stored string) string { return cmp.Or(stored, "New thread") }
 
 // Conversation is one tab of a thread: one harness, one log, one queue.
 type Conversation struct {

@@ -15,3 +15,10 @@ SELECT CAST(coalesce(max(seq), 0) AS INTEGER) FROM changes;
 
 -- name: ChangesAfter :many
 SELECT * FROM changes WHERE seq > ? ORDER BY seq LIMIT ?;
+
+-- name: CountActivity :one
+SELECT
+  (SELECT count(DISTINCT c.thread) FROM conversations c
+    WHERE c.turn <> '' OR c.id IN (SELECT p.conversation FROM prompts p WHERE p.stage <> 'done')) AS working,
+  (SELECT count(*) FROM terminals WHERE exit IS NULL) AS terminals,
+  (SELECT count(*) FROM schedules WHERE state = 'pending') AS scheduled;

@@ -2,12 +2,12 @@
 INSERT INTO inbox (id, conversation, kind, prompt, time, summary, tool, always, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: GetInboxItem :one
-SELECT sqlc.embed(i), c.thread, t.title
+SELECT sqlc.embed(i), c.thread, t.title, t.project
 FROM inbox i JOIN conversations c ON c.id = i.conversation JOIN threads t ON t.id = c.thread
 WHERE i.id = ?;
 
 -- name: ListInbox :many
-SELECT sqlc.embed(i), c.thread, t.title
+SELECT sqlc.embed(i), c.thread, t.title, t.project
 FROM inbox i JOIN conversations c ON c.id = i.conversation JOIN threads t ON t.id = c.thread
 WHERE i.answer = '' ORDER BY i.seq;
 

@@ -1,0 +1,72 @@
+package conversation
+
+import (
+	"context"
+
+	"osmia/core/harness"
+	"osmia/core/store"
+	"osmia/core/wire"
+)
+
+// apply folds a driver's events into the checkpoint and the effects of the next commit.
+func (r *runner) apply(ctx context.Context, events []harness.Event) error {
+	for _, event := range events {
+		if err := r.applyOne(ctx, event); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *runner) applyOne(ctx context.Context, event harness.Event) error {
+	p := r.process
+	switch event := event.(type) {
+	case harness.Write:
+		p.LastWrite++
+		p.Outbox, r.dirty = append(p.Outbox, write{Seq: p.LastWrite, Line: event.Line}), true
+	case harness.Ready:
+		p.Ready, r.falseStarts, r.stale = true, 0, true
+	case harness.Unusable:
+		r.end(wire.TurnFailed, event.Reason)
+	case harness.Session:
+		r.setSession(event.ID)
+	case harness.SessionLost:
+		r.setSession("")
+		r.note(r.kind.Label + " no longer has this conversation's session, so it starts afresh, without the messages above.")
+		r.end(wire.TurnInterrupted, r.kind.Label+" could not resume its session.")
+	case harness.Received:
+		r.received()
+	case harness.Began:
+		if p.Turn == nil {
+			r.beginTurn(r.nextItemID(), "")
+		}
+	case harness.Delta:
+		r.open(event.Key, event.Kind).Text.WriteString(event.Text)
+	case harness.TextEnded:
+		r.endText(event)
+	case harness.ToolBegan:
+		r.beginTool(event)
+	case harness.ToolEnded:
+		return r.endTool(event)
+	case harness.Request:
+		return r.request(ctx, event)
+	case harness.Withdrawn:
+		r.withdraw(func(q question) bool { return q.Request.ID == event.ID })
+	case harness.Background:
+		p.Background = event.Tasks
+	case harness.Notice:
+		r.note(event.Text)
+	case harness.Ended:
+		if p.Turn != nil {
+			r.endTurn(ctx, event, wire.Undelivered)
+		}
+	}
+	return nil
+}
+
+func (r *runner) setSession(session string) {
+	if session != r.row.Conversation.Session {
+		r.row.Conversation.Session = session
+		r.also(func(ctx context.Context, tx *store.Tx) error { return tx.SetSession(ctx, session, r.id) })
+	}
+}

@@ -1,0 +1,226 @@
+// Package conversation is the engine: threads, each conversation's durable queue,
+// the runner that takes prompts to a harness, and the log of what happened.
+//
+// Everything that a runner must act on is a row in the store, and everything that
+// it has done is committed with the journal offset that caused it. A runner can
+// therefore be dropped at any instant and rebuilt, which is how it recovers from a
+// crash, an update and a full disk alike.
+package conversation
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"osmia/core/harness"
+	"osmia/core/holder"
+	"osmia/core/platform"
+	"osmia/core/settings"
+	"osmia/core/store"
+	"osmia/core/workspace"
+)
+
+// Config is what an Engine works with.
+type Config struct {
+	Store      *store.Store
+	Home       platform.Home
+	Workspaces workspace.Workspaces
+	Harnesses  harness.Catalog
+	// Executable is the osmia binary, which holders and the MCP server run as.
+	Executable string
+	// Tools names the MCP tools that agents get.
+	Tools []string
+	// Environ gives the environment that harnesses start in.
+	Environ func(context.Context) ([]string, error)
+	// Settings gives usable settings even when it also reports a fault in the file.
+	Settings func() (settings.Settings, error)
+	// CloseTerminals ends a thread's terminals.
+	CloseTerminals func(ctx context.Context, thread string) error
+}
+
+// Engine runs every conversation of one data folder.
+type Engine struct {
+	Config
+
+	// lifetime ends the runners, but not their harnesses.
+	lifetime context.Context
+	working  sync.WaitGroup
+
+	mu       sync.Mutex
+	runners  map[string]*mailbox
+	live     map[string]*Live
+	faults   map[string]string
+	draining bool
+}
+
+// mailbox is how the engine reaches a conversation's runner.
+type mailbox struct {
+	nudged chan struct{}
+	// warm asks for the harness to be started even with nothing queued.
+	warm bool
+}
+
+// New picks up every conversation that was live or had prompts waiting.
+func New(ctx context.Context, config Config) (*Engine, error) {
+	e := &Engine{Config: config, lifetime: ctx, runners: map[string]*mailbox{}, live: map[string]*Live{}, faults: map[string]string{}}
+	strays, err := e.strayHolders(ctx)
+	if err != nil {
+		return nil, err
+	}
+	unfinished, err := e.Store.UnfinishedConversations(ctx)
+	if err != nil {
+		return nil, err
+	}
+	e.working.Go(func() {
+		for _, id := range strays {
+			e.discardHolder(id)
+		}
+	})
+	for _, id := range unfinished {
+		e.nudge(id, false)
+	}
+	return e, nil
+}
+
+// Wait returns once the runners have ended, after the context given to New has.
+func (e *Engine) Wait() {
+	// Taking the lock lets a nudge that saw a live context finish adding its runner.
+	e.mu.Lock()
+	e.draining = true
+	e.mu.Unlock()
+	e.working.Wait()
+}
+
+// StopAll ends every harness. Turns end as interrupted, and queues keep for the next start.
+func (e *Engine) StopAll(ctx context.Context) error {
+	e.mu.Lock()
+	e.draining = true
+	for _, box := range e.runners {
+		box.ring()
+	}
+	e.mu.Unlock()
+	ended := make(chan struct{})
+	go func() { e.working.Wait(); close(ended) }()
+	select {
+	case <-ended:
+		return nil
+	case <-ctx.Done():
+	}
+	// A runner that cannot commit cannot end its harness either.
+	ids, err := e.holdersOnDisk()
+	for _, id := range ids {
+		err = errors.Join(err, holder.Reap(e.holderDir(id)))
+	}
+	return err
+}
+
+// Faults says why conversations are held up, if any are.
+func (e *Engine) Faults() []string {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return slices.Compact(slices.Sorted(maps.Values(e.faults)))
+}
+
+// Descends reports the conversation whose harness the process stems from.
+func (e *Engine) Descends(pid int) (conversation string, ok bool) {
+	dir, held := holder.Of(pid)
+	if !held || filepath.Dir(dir) != e.holderDir("") {
+		return "", false
+	}
+	conversation, _, _ = strings.Cut(filepath.Base(dir), "-")
+	return conversation, true
+}
+
+// nudge makes a conversation's runner look at the store, and starts one if there is none.
+func (e *Engine) nudge(id string, warm bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	box := e.runners[id]
+	if box == nil {
+		if e.draining {
+			return
+		}
+		box = &mailbox{nudged: make(chan struct{}, 1)}
+		e.runners[id] = box
+		e.working.Go(func() { e.supervise(e.lifetime, id, box) })
+	}
+	box.warm = box.warm || warm
+	box.ring()
+}
+
+func (box *mailbox) ring() {
+	select {
+	case box.nudged <- struct{}{}:
+	default:
+	}
+}
+
+// orders empties a mailbox, just before its runner reads the store.
+func (e *Engine) orders(box *mailbox) (warm, draining bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	select {
+	case <-box.nudged:
+	default:
+	}
+	warm, box.warm = box.warm, false
+	return warm, e.draining
+}
+
+// retire lets a runner with nothing to do end, unless it was nudged meanwhile.
+func (e *Engine) retire(id string, box *mailbox) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if len(box.nudged) > 0 {
+		return false
+	}
+	delete(e.runners, id)
+	return true
+}
+
+func (e *Engine) setFault(id string, err error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	delete(e.faults, id)
+	if err != nil {
+		e.faults[id] = "Agents are held up: " + e.Store.Explain(err).Error()
+	}
+}
+
+func (e *Engine) holderDir(id string) string { return e.Home.State("holders", id) }
+
+func (e *Engine) holdersOnDisk() (ids []string, err error) {
+	entries, err := os.ReadDir(e.holderDir(""))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		ids = append(ids, entry.Name())
+	}
+	return ids, err
+}
+
+// strayHolders are those that a crash left between starting and being recorded,
+// or between their end and their removal. Neither has anything left to say.
+func (e *Engine) strayHolders(ctx context.Context) ([]string, error) {
+	known, err := e.Store.ListHolders(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ids, err := e.holdersOnDisk()
+	return slices.DeleteFunc(ids, func(id string) bool { return slices.Contains(known, id) }), err
+}
+
+func (e *Engine) discardHolder(id string) {
+	dir := e.holderDir(id)
+	if err := errors.Join(holder.Reap(dir), os.RemoveAll(dir)); err != nil {
+		slog.Warn("discarding a holder", "holder", id, "error", err)
+	}
+}

@@ -1,0 +1,144 @@
+package conversation
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"osmia/core/store"
+	"osmia/core/wire"
+)
+
+// Wake starts a parked harness, so that it is ready by the time a prompt arrives.
+func (e *Engine) Wake(ctx context.Context, target wire.Target) error {
+	row, err := Find(ctx, e.Store.Queries, target)
+	if err == nil {
+		e.nudge(row.Conversation.ID, true)
+	}
+	return err
+}
+
+// Stop ends the current turn and its commands, and returns once they have ended.
+// A prompt that is waiting for the harness to start counts as the current turn.
+func (e *Engine) Stop(ctx context.Context, target wire.Target) (wire.Thread, error) {
+	var row store.GetConversationRow
+	var turn string
+	err := e.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		if row, err = Find(ctx, tx.Queries, target); err != nil {
+			return err
+		}
+		id := row.Conversation.ID
+		if turn, err = currentTurn(ctx, tx.Queries, id); turn == "" {
+			return err
+		}
+		tx.After(func() { e.nudge(id, false) })
+		return tx.SetStop(ctx, turn, id)
+	})
+	if err == nil && turn != "" {
+		err = e.Store.Await(ctx, func() (bool, error) {
+			current, err := currentTurn(ctx, e.Store.Queries, row.Conversation.ID)
+			return current != turn, err
+		})
+	}
+	if err != nil {
+		return wire.Thread{}, err
+	}
+	return e.Thread(ctx, row.Thread.ID)
+}
+
+func currentTurn(ctx context.Context, q *store.Queries, conversation string) (string, error) {
+	row, err := q.GetConversation(ctx, conversation)
+	if err != nil || row.Conversation.Turn != "" {
+		return row.Conversation.Turn, err
+	}
+	next, err := q.NextPrompt(ctx, conversation)
+	if store.Missing(err) {
+		return "", nil
+	}
+	return next.ID, err
+}
+
+// Archive puts a thread away, and returns once all of its processes have ended.
+func (e *Engine) Archive(ctx context.Context, ref wire.ThreadRef) (wire.Thread, error) {
+	thread, err := e.FindThread(ctx, ref)
+	if err != nil {
+		return thread, err
+	}
+	if err := e.CloseTerminals(ctx, thread.ID); err != nil {
+		return thread, err
+	}
+	err = e.Store.Write(ctx, func(tx *store.Tx) error {
+		for _, c := range thread.Conversations {
+			tx.After(func() { e.nudge(c.ID, false) })
+			if err := tx.DismissFailures(ctx, c.ID); err != nil {
+				return err
+			}
+		}
+		return tx.SetArchived(ctx, true, thread.ID)
+	})
+	if err != nil {
+		return thread, err
+	}
+	err = e.Store.Await(ctx, func() (_ bool, err error) {
+		thread, err = e.Thread(ctx, thread.ID)
+		return !thread.Archived || atRest(thread), err
+	})
+	return thread, err
+}
+
+func atRest(thread wire.Thread) bool {
+	for _, c := range thread.Conversations {
+		if !c.Parked || c.State == wire.Working {
+			return false
+		}
+	}
+	return true
+}
+
+// Restore brings an archived thread back. Its schedules stay paused.
+func (e *Engine) Restore(ctx context.Context, ref wire.ThreadRef) (wire.Thread, error) {
+	id, err := e.Store.Resolve(ctx, store.Threads, ref.Thread)
+	if err != nil {
+		return wire.Thread{}, err
+	}
+	if err := e.Store.Write(ctx, func(tx *store.Tx) error { return tx.SetArchived(ctx, false, id) }); err != nil {
+		return wire.Thread{}, err
+	}
+	return e.Thread(ctx, id)
+}
+
+// Delete ends a thread's processes and removes its history and its private folder.
+func (e *Engine) Delete(ctx context.Context, in wire.ThreadDeletion) error {
+	row, err := Find(ctx, e.Store.Queries, wire.Target{Thread: in.Thread})
+	if err != nil {
+		return err
+	}
+	disposable := func() error {
+		if in.Force {
+			return nil
+		}
+		return e.Workspaces.CheckDisposable(row.Thread)
+	}
+	if err := disposable(); err != nil {
+		return err
+	}
+	thread, err := e.Archive(ctx, wire.ThreadRef{Thread: row.Thread.ID})
+	if err != nil {
+		return err
+	}
+	if !thread.Archived {
+		return wire.Errorf(wire.Conflict, "the thread was restored while it was being deleted; try again")
+	}
+	// Its agent may have written something before it ended.
+	if err := disposable(); err != nil {
+		return err
+	}
+	if err := e.Store.Write(ctx, func(tx *store.Tx) error { return tx.DeleteThread(ctx, thread.ID) }); err != nil {
+		return err
+	}
+	for _, c := range thread.Conversations {
+		e.forgetLive(c.ID)
+		err = errors.Join(err, os.RemoveAll(e.outputPath(c.ID, "")))
+	}
+	return errors.Join(err, e.Workspaces.Dispose(thread.ID))
+}

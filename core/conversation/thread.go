@@ -1,0 +1,192 @@
+package conversation
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
+	"time"
+
+	"osmia/core/git"
+	"osmia/core/harness"
+	"osmia/core/store"
+	"osmia/core/wire"
+)
+
+const titleLength = 60
+
+// CreateThread starts a thread with one conversation. An agent's thread gets no
+// more permission than the agent has.
+func (e *Engine) CreateThread(ctx context.Context, caller Caller, in wire.NewThread) (wire.Thread, error) {
+	id := store.NewID()
+	key := cmp.Or(in.Key, id)
+	defaults, err := e.Settings()
+	if err != nil {
+		return wire.Thread{}, wire.Errorf(wire.Invalid, "%v", err)
+	}
+	kind, err := e.Harnesses.Find(cmp.Or(in.Harness, defaults.Harness))
+	if err != nil {
+		return wire.Thread{}, err
+	}
+	ceiling, err := caller.Ceiling(ctx, e.Store.Queries, "")
+	if err != nil {
+		return wire.Thread{}, err
+	}
+	space, err := e.Workspaces.Prepare(ctx, id, in, caller.IsOwner())
+	if err != nil {
+		return wire.Thread{}, err
+	}
+	now := time.Now().UnixMilli()
+	thread := store.AddThreadParams{
+		ID: id, Key: key, Title: harness.Headline(in.Title, 200), Project: store.Optional(space.Project),
+		Folders: space.Folders, Private: space.Private, Created: now, Active: now,
+	}
+	if !space.Private {
+		thread.Branch = git.Branch(ctx, space.Folders[0])
+	}
+	made, err := e.insertThread(ctx, thread, store.AddConversationParams{
+		ID: store.NewID(), Thread: id, Harness: kind.Name, Model: in.Model,
+		Permissions: cmp.Or(in.Permissions, defaults.Permissions).Under(ceiling), Token: rand.Text(),
+	})
+	if err != nil || made != id {
+		err = errors.Join(err, e.Workspaces.Dispose(id))
+	}
+	if err != nil {
+		return wire.Thread{}, err
+	}
+	return e.Thread(ctx, made)
+}
+
+// insertThread returns the id of the thread with that key, which may be an earlier one.
+func (e *Engine) insertThread(ctx context.Context, thread store.AddThreadParams, first store.AddConversationParams) (id string, err error) {
+	err = e.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		if id, err = tx.ThreadByKey(ctx, thread.Key); !store.Missing(err) {
+			return err
+		}
+		id = thread.ID
+		if err := tx.AddThread(ctx, thread); err != nil {
+			return err
+		}
+		return tx.AddConversation(ctx, first)
+	})
+	return id, err
+}
+
+// Thread describes the thread with exactly that id.
+func (e *Engine) Thread(ctx context.Context, id string) (wire.Thread, error) {
+	rows, err := e.Store.GetThread(ctx, id)
+	if err != nil {
+		return wire.Thread{}, err
+	}
+	var threads []wire.Thread
+	for _, row := range rows {
+		threads = gather(threads, store.ListThreadsRow(row))
+	}
+	if len(threads) == 0 {
+		return wire.Thread{}, wire.Errorf(wire.NotFound, "that thread has been deleted; see `osmia thread list`")
+	}
+	return threads[0], nil
+}
+
+// FindThread describes the thread with that id, title or prefix.
+func (e *Engine) FindThread(ctx context.Context, ref wire.ThreadRef) (wire.Thread, error) {
+	id, err := e.Store.Resolve(ctx, store.Threads, ref.Thread)
+	if err != nil {
+		return wire.Thread{}, err
+	}
+	return e.Thread(ctx, id)
+}
+
+// AllThreads lists live and archived threads, the most recently active first.
+func (e *Engine) AllThreads(ctx context.Context) ([]wire.Thread, error) {
+	rows, err := e.Store.ListThreads(ctx)
+	threads := make([]wire.Thread, 0, len(rows))
+	for _, row := range rows {
+		threads = gather(threads, row)
+	}
+	return threads, err
+}
+
+// Threads lists either the live threads or the archived ones.
+func (e *Engine) Threads(ctx context.Context, filter wire.ThreadFilter) ([]wire.Thread, error) {
+	threads, err := e.AllThreads(ctx)
+	return slices.DeleteFunc(threads, func(t wire.Thread) bool { return t.Archived != filter.Archived }), err
+}
+
+// EditThread renames a thread or changes a conversation's mode, which holds from its next tool call.
+func (e *Engine) EditThread(ctx context.Context, edit wire.ThreadEdit) (wire.Thread, error) {
+	row, err := Find(ctx, e.Store.Queries, edit.Target)
+	if err != nil {
+		return wire.Thread{}, err
+	}
+	err = e.Store.Write(ctx, func(tx *store.Tx) error {
+		if title := harness.Headline(edit.Title, 200); title != "" {
+			if err := tx.SetTitle(ctx, title, row.Thread.ID); err != nil {
+				return err
+			}
+		}
+		if edit.Permissions == "" {
+			return nil
+		}
+		return tx.SetPermissions(ctx, edit.Permissions, row.Conversation.ID)
+	})
+	if err != nil {
+		return wire.Thread{}, err
+	}
+	return e.Thread(ctx, row.Thread.ID)
+}
+
+// Find looks up the conversation that a target names.
+func Find(ctx context.Context, q *store.Queries, target wire.Target) (store.GetConversationRow, error) {
+	thread, err := q.Resolve(ctx, store.Threads, target.Thread)
+	if err != nil {
+		return store.GetConversationRow{}, err
+	}
+	tabs, err := q.ConversationsOf(ctx, thread)
+	if err != nil {
+		return store.GetConversationRow{}, err
+	}
+	for _, tab := range tabs {
+		if target.Tab == "" || target.Tab == tab {
+			return q.GetConversation(ctx, tab)
+		}
+	}
+	return store.GetConversationRow{}, wire.Errorf(wire.NotFound, "that thread has no tab %.100q; see `osmia thread show`", target.Tab)
+}
+
+// gather adds a row to the last thread, or begins the next one.
+func gather(threads []wire.Thread, row store.ListThreadsRow) []wire.Thread {
+	t, c := row.Thread, row.Conversation
+	if len(threads) == 0 || threads[len(threads)-1].ID != t.ID {
+		threads = append(threads, wire.Thread{
+			ID: t.ID, Title: wire.Title(t.Title), Project: t.Project.String, Dir: t.Folders[0], Branch: t.Branch,
+			State: wire.Idle, Archived: t.Archived, Created: time.UnixMilli(t.Created), Active: time.UnixMilli(t.Active),
+		})
+	}
+	thread, state := &threads[len(threads)-1], stateOf(row)
+	thread.Conversations = append(thread.Conversations, wire.Conversation{
+		ID: c.ID, Harness: c.Harness, Model: c.Model, Permissions: c.Permissions, State: state, Parked: !row.Live,
+	})
+	if slices.Index(byUrgency, state) > slices.Index(byUrgency, thread.State) {
+		thread.State = state
+	}
+	return threads
+}
+
+// A thread shows the most urgent state among its conversations.
+var byUrgency = []wire.State{wire.Idle, wire.Failed, wire.Waiting, wire.Working, wire.NeedsYou}
+
+// stateOf is the one place that derives a state.
+func stateOf(row store.ListThreadsRow) wire.State {
+	switch {
+	case row.Asking:
+		return wire.NeedsYou
+	case row.Busy || row.Conversation.Turn != "":
+		return wire.Working
+	case row.Failing:
+		return wire.Failed
+	default:
+		return wire.Idle
+	}
+}

@@ -1,0 +1,87 @@
+package gate
+
+import (
+	"context"
+	"strings"
+
+	"osmia/core/store"
+	"osmia/core/wire"
+)
+
+// Rules keeps the owner's rules.
+type Rules struct{ Store *store.Store }
+
+// List returns every rule, oldest first.
+func (r Rules) List(ctx context.Context) ([]wire.Rule, error) {
+	rows, err := r.Store.ListRules(ctx)
+	rules := make([]wire.Rule, len(rows))
+	for i, row := range rows {
+		rules[i] = wire.Rule{ID: row.ID, NewRule: ruleOf(row)}
+	}
+	return rules, err
+}
+
+// For returns the rules about one kind of tool that hold in a thread.
+func (r Rules) For(ctx context.Context, thread store.Thread, tool wire.ToolKind) ([]wire.NewRule, error) {
+	rows, err := r.Store.RulesFor(ctx, store.RulesForParams{Tool: tool, Project: thread.Project, Thread: store.Optional(thread.ID)})
+	rules := make([]wire.NewRule, len(rows))
+	for i, row := range rows {
+		rules[i] = ruleOf(row)
+	}
+	return rules, err
+}
+
+// Add stores a rule. Its project and thread may be given by name.
+func (r Rules) Add(ctx context.Context, rule wire.NewRule) (added wire.Rule, err error) {
+	if rule.Pattern = strings.TrimSpace(rule.Pattern); rule.Pattern == "" {
+		return added, wire.Errorf(wire.Invalid, "the pattern is empty; use * to match every call")
+	}
+	err = r.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		if rule.Project != "" {
+			if rule.Project, err = tx.Resolve(ctx, store.Projects, rule.Project); err != nil {
+				return err
+			}
+		}
+		if rule.Thread != "" {
+			if rule.Thread, err = tx.Resolve(ctx, store.Threads, rule.Thread); err != nil {
+				return err
+			}
+		}
+		added, err = AddRule(ctx, tx, rule)
+		return err
+	})
+	return added, err
+}
+
+// AddRule stores a rule as part of a larger write, unless it is there already.
+func AddRule(ctx context.Context, tx *store.Tx, rule wire.NewRule) (wire.Rule, error) {
+	project, thread := store.Optional(rule.Project), store.Optional(rule.Thread)
+	rows, err := tx.RulesFor(ctx, store.RulesForParams{Tool: rule.Tool, Project: project, Thread: thread})
+	if err != nil {
+		return wire.Rule{}, err
+	}
+	for _, row := range rows {
+		if ruleOf(row) == rule {
+			return wire.Rule{ID: row.ID, NewRule: rule}, nil
+		}
+	}
+	id := store.NewID()
+	return wire.Rule{ID: id, NewRule: rule}, tx.AddRule(ctx, store.AddRuleParams{
+		ID: id, Effect: rule.Effect, Tool: rule.Tool, Pattern: rule.Pattern, Exact: rule.Exact, Project: project, Thread: thread,
+	})
+}
+
+// Remove deletes a rule.
+func (r Rules) Remove(ctx context.Context, ref string) error {
+	return r.Store.Write(ctx, func(tx *store.Tx) error {
+		id, err := tx.Resolve(ctx, store.Rules, ref)
+		if err != nil {
+			return err
+		}
+		return tx.DeleteRule(ctx, id)
+	})
+}
+
+func ruleOf(row store.Rule) wire.NewRule {
+	return wire.NewRule{Effect: row.Effect, Tool: row.Tool, Pattern: row.Pattern, Exact: row.Exact, Project: row.Project.String, Thread: row.Thread.String}
+}

@@ -1,0 +1,70 @@
+package claude
+
+import (
+	"cmp"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"osmia/core/harness"
+	"osmia/core/wire"
+)
+
+// bookkeeping tools touch nothing outside Claude Code. A subagent's own calls come to the gate one by one.
+var bookkeeping = []string{
+	"Agent", "Task", "ListAgents", "TaskCreate", "TaskGet", "TaskList", "TaskOutput", "TaskStop", "TaskUpdate",
+	"TodoWrite", "ToolSearch", "EnterPlanMode", "ReportFindings",
+}
+
+// call describes one of Claude Code's tool calls in neutral terms.
+func (d *driver) call(name string, input object) harness.Call {
+	text := func(field string) string {
+		value, _ := input[field].(string)
+		return value
+	}
+	c := harness.Call{Kind: wire.ToolOther, Name: name, Dir: d.Dir, Subjects: []string{name}}
+	path := cmp.Or(text("file_path"), text("notebook_path"), text("path"), d.Dir)
+	switch {
+	case name == "Bash" || name == "Monitor" && text("command") != "":
+		c.Kind, c.Summary, c.Input, c.Subjects = wire.ToolShell, text("command"), text("command"), []string{text("command")}
+	case name == "Read":
+		c.Kind, c.Summary, c.Input, c.Subjects = wire.ToolRead, "Read "+d.relative(path), path, []string{path}
+	case name == "Grep" || name == "Glob":
+		c.Kind, c.Summary, c.Subjects = wire.ToolRead, "Search for "+text("pattern"), []string{path}
+	case name == "Edit" || name == "NotebookEdit":
+		c.Kind, c.Summary, c.Subjects = wire.ToolEdit, "Edit "+d.relative(path), []string{path}
+		c.Input = harness.Change(text("old_string"), text("new_string")+text("new_source"))
+	case name == "Write":
+		c.Kind, c.Summary, c.Subjects = wire.ToolEdit, "Write "+d.relative(path), []string{path}
+		c.Input = harness.Change("", text("content"))
+	case name == "WebFetch":
+		c.Kind, c.Summary, c.Subjects = wire.ToolFetch, "Fetch "+text("url"), []string{text("url")}
+		if address, err := url.Parse(text("url")); err == nil && address.Host != "" {
+			c.Subjects = []string{strings.ToLower(address.Hostname())}
+		}
+	case name == "WebSearch":
+		c.Kind, c.Summary = wire.ToolFetch, "Search the web for "+text("query")
+	case strings.HasPrefix(name, "mcp__"):
+		server, tool, _ := strings.Cut(strings.TrimPrefix(name, "mcp__"), "__")
+		c.Kind, c.Summary, c.Harmless = wire.ToolMCP, server+": "+strings.ReplaceAll(tool, "_", " "), slices.Contains(d.Own, name)
+	case name == "ExitPlanMode":
+		c.Summary, c.Input = "Go ahead with the plan", text("plan")
+	default:
+		c.Summary, c.Harmless = name, slices.Contains(bookkeeping, name)
+		if about := cmp.Or(text("description"), text("skill")); about != "" {
+			c.Summary += ": " + about
+		}
+	}
+	if c.Input == "" {
+		c.Input = harness.Fields(input)
+	}
+	return c
+}
+
+func (d *driver) relative(path string) string {
+	if inside, err := filepath.Rel(d.Dir, path); err == nil && filepath.IsLocal(inside) {
+		return inside
+	}
+	return path
+}

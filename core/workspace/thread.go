@@ -1,0 +1,94 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"osmia/core/store"
+	"osmia/core/wire"
+)
+
+// Workspace is where a thread works.
+type Workspace struct {
+	Project string
+	// Folders begins with the working directory.
+	Folders []string
+	// Private means that Osmia made that directory for this thread.
+	Private bool
+}
+
+// Prepare chooses a new thread's workspace. Only the owner may add a folder by naming it.
+func (w Workspaces) Prepare(ctx context.Context, thread string, in wire.NewThread, mayAdd bool) (Workspace, error) {
+	var project wire.Project
+	var err error
+	switch {
+	case in.Project != "" && in.Dir != "":
+		err = wire.Errorf(wire.Invalid, "a thread starts in a project or in a folder; give only one of them")
+	case in.Project != "":
+		project, err = w.Project(ctx, in.Project)
+	case in.Dir != "":
+		project, err = w.projectAt(ctx, in.Dir, mayAdd)
+	}
+	if err != nil {
+		return Workspace{}, err
+	}
+	if len(project.Folders) > 0 {
+		return Workspace{Project: project.ID, Folders: project.Folders}, CheckFolder(project.Folders[0])
+	}
+	dir := w.privateFolder(thread)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return Workspace{}, err
+	}
+	dir, err = filepath.EvalSymlinks(dir)
+	return Workspace{Project: project.ID, Folders: []string{dir}, Private: true}, err
+}
+
+func (w Workspaces) privateFolder(thread string) string { return w.Home.Work("threads", thread) }
+
+func (w Workspaces) projectAt(ctx context.Context, dir string, mayAdd bool) (wire.Project, error) {
+	folders, err := w.canonical([]string{dir})
+	if err != nil {
+		return wire.Project{}, err
+	}
+	projects, err := w.Projects(ctx)
+	if err != nil {
+		return wire.Project{}, err
+	}
+	// The project of that folder alone is the best match: any other would grant more.
+	var best wire.Project
+	for _, project := range projects {
+		if len(project.Folders) > 0 && project.Folders[0] == folders[0] && (best.ID == "" || len(project.Folders) < len(best.Folders)) {
+			best = project
+		}
+	}
+	switch {
+	case best.ID != "":
+		return best, nil
+	case !mayAdd:
+		return best, wire.Errorf(wire.Forbidden, "an agent cannot add a folder; ask the owner to run `osmia project add %s`", folders[0])
+	default:
+		return w.AddProject(ctx, wire.NewProject{Folders: folders})
+	}
+}
+
+// CheckDisposable refuses if deleting the thread would delete files.
+func (w Workspaces) CheckDisposable(thread store.Thread) error {
+	if !thread.Private {
+		return nil
+	}
+	entries, err := os.ReadDir(w.privateFolder(thread.ID))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if len(entries) > 0 {
+		return wire.Errorf(wire.Conflict, "the thread's private folder, %s, holds files such as %q that would be deleted; archive the thread instead, or force the deletion",
+			thread.Folders[0], entries[0].Name())
+	}
+	return err
+}
+
+// Dispose removes the folder that Prepare made for a thread, if it made one.
+func (w Workspaces) Dispose(thread string) error { return os.RemoveAll(w.privateFolder(thread)) }
