@@ -1,0 +1,97 @@
+/** The attach protocol, which core/wire/attach.go describes. */
+const offsetSize = 8;
+const shownEvery = 128 << 10;
+const maxInput = 64 << 10;
+
+type Control = { type: "replay" | "exit" | "closed" } | { type: "refused"; message: string };
+
+/** What a stream needs of xterm.js. */
+export interface Screen {
+  readonly cols: number;
+  readonly rows: number;
+  write(data: string | Uint8Array, shown?: () => void): void;
+}
+
+export interface Hooks {
+  open(query: Record<string, number>): WebSocket;
+  /** Whether the connection is broken, and being tried again. */
+  lost(lost: boolean): void;
+  refused(message: string): void;
+}
+
+/** Joins a screen to a terminal in the daemon. After a pause or a lost connection it goes on from the same byte. */
+export class TerminalStream {
+  private socket?: WebSocket;
+  private retry?: ReturnType<typeof setTimeout>;
+  private failures = 0;
+  private offset = -1;
+  private ended = false;
+  private unsent: Uint8Array<ArrayBuffer>[] = [];
+
+  constructor(
+    private readonly screen: Screen,
+    private readonly hooks: Hooks,
+  ) {}
+
+  resume() {
+    if (this.socket || this.ended) return;
+    clearTimeout(this.retry);
+    const socket = this.hooks.open({ from: this.offset, cols: this.screen.cols, rows: this.screen.rows });
+    this.socket = socket;
+    let acknowledged = this.offset;
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => {
+      this.failures = 0;
+      this.hooks.lost(false);
+      this.resized();
+      for (const keys of this.unsent.splice(0)) socket.send(keys);
+    };
+    socket.onmessage = ({ data }: MessageEvent<ArrayBuffer | string>) => {
+      if (typeof data === "string") return this.obey(JSON.parse(data) as Control);
+      const offset = (this.offset = Number(new DataView(data).getBigUint64(0)));
+      const due = offset - acknowledged >= shownEvery;
+      if (due) acknowledged = offset;
+      // Acknowledging only what is parsed keeps xterm.js from piling output up, and then dropping it.
+      this.screen.write(new Uint8Array(data, offsetSize), due ? () => this.tell({ type: "shown", offset }) : undefined);
+    };
+    socket.onclose = () => {
+      this.socket = undefined;
+      if (this.ended) return;
+      this.hooks.lost(true);
+      this.retry = setTimeout(() => this.resume(), Math.min(50 * 2 ** this.failures++, 2000));
+    };
+  }
+
+  /** Disconnects, so that the program never waits for a screen that nobody sees. */
+  pause() {
+    clearTimeout(this.retry);
+    if (!this.socket) return;
+    this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
+    this.socket.close();
+    this.socket = undefined;
+  }
+
+  /** Keys typed while the daemon is away are sent once it is back. */
+  type(keys: Uint8Array) {
+    for (let at = 0; at < keys.length && !this.ended; at += maxInput) {
+      const piece = keys.slice(at, at + maxInput);
+      if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(piece);
+      else this.unsent.push(piece);
+    }
+  }
+
+  resized() {
+    this.tell({ type: "resize", cols: this.screen.cols, rows: this.screen.rows });
+  }
+
+  private tell(control: Record<string, string | number>) {
+    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(control));
+  }
+
+  private obey(control: Control) {
+    // A reset in the stream, unlike reset(), waits its turn behind output that is not parsed yet.
+    if (control.type === "replay") this.screen.write("\x18\x1bc\x1b[?25h");
+    else if (control.type === "refused") this.hooks.refused(control.message);
+    else this.ended = true;
+  }
+}
