@@ -1,0 +1,94 @@
+import { Command } from "cmdk";
+import { Search } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import type { Thread } from "../api/types";
+import { navigate, threadHref, useRoute } from "../state/route";
+import { useStore, useThread } from "../state/store";
+import { byActivity, stateWords, titleOf } from "../thread/state";
+import { StateMark } from "../thread/StateMark";
+import { perform } from "../ui/Menu";
+import { closeModal, Modal } from "../ui/Modal";
+import { paletteActions } from "./actions";
+import { search } from "./search";
+
+const group =
+  "**:[[cmdk-group-heading]]:px-2.5 **:[[cmdk-group-heading]]:py-1.5 **:[[cmdk-group-heading]]:text-xs **:[[cmdk-group-heading]]:font-medium **:[[cmdk-group-heading]]:text-muted";
+
+export function Palette() {
+  const [query, setQuery] = useState("");
+  const route = useRoute();
+  const open = useThread(route.page === "thread" ? route.id : undefined);
+  const { projects, threads } = useStore((store) => store.overview);
+  const projectOf = (thread: Thread) => projects.find(({ id }) => id === thread.project)?.name ?? "";
+  const candidates = threads.filter((thread) => query || !thread.archived).sort(byActivity);
+  const found = search(candidates, query, (thread) => `${titleOf(thread)} ${projectOf(thread)}`).slice(
+    0,
+    query ? 50 : 5,
+  );
+  const actions = search(paletteActions(projects, open), query, (action) => action.label);
+  return (
+    <Modal aria-label="Search" className="top-[14%] max-w-150 overflow-hidden">
+      <Command shouldFilter={false} loop vimBindings={false} label="Search threads and commands">
+        <div className="flex items-center gap-2.5 border-b border-line px-4">
+          <Search className="text-muted" />
+          <Command.Input
+            value={query}
+            onValueChange={setQuery}
+            placeholder="Search threads and commands"
+            className="h-12 flex-1 text-body outline-none"
+          />
+        </div>
+        <Command.List className={`max-h-[min(26rem,60vh)] scroll-py-2 overflow-y-auto p-1.5 ${group}`}>
+          <Command.Empty className="py-8 text-center text-muted">No thread or command matches.</Command.Empty>
+          {found.length > 0 && (
+            <Command.Group heading={query ? "Threads" : "Recent threads"}>
+              {found.map((thread) => (
+                <Entry
+                  key={thread.id}
+                  id={thread.id}
+                  hint={thread.archived ? "Archived" : stateWords[thread.state]}
+                  run={() => navigate(threadHref(thread.id))}
+                >
+                  <StateMark state={thread.state} />
+                  <span className="truncate">{titleOf(thread)}</span>
+                  <span className="max-w-40 shrink-0 truncate text-muted">{projectOf(thread)}</span>
+                </Entry>
+              ))}
+            </Command.Group>
+          )}
+          {actions.length > 0 && (
+            <Command.Group heading="Commands">
+              {actions.map((action, index) => (
+                <Entry
+                  key={index + action.label}
+                  id={index + action.label}
+                  hint={action.keys}
+                  run={() => perform(action)}
+                >
+                  <action.icon className="text-muted" />
+                  <span className="truncate">{action.label}</span>
+                </Entry>
+              ))}
+            </Command.Group>
+          )}
+        </Command.List>
+      </Command>
+    </Modal>
+  );
+}
+
+function Entry({ id, hint, run, children }: { id: string; hint?: string; run: () => void; children: ReactNode }) {
+  return (
+    <Command.Item
+      value={id}
+      onSelect={() => {
+        closeModal();
+        run();
+      }}
+      className="flex h-8.5 cursor-default items-center gap-2.5 rounded-lg px-2.5 select-none data-[selected=true]:bg-hover"
+    >
+      {children}
+      <span className="ml-auto shrink-0 text-sm text-muted">{hint}</span>
+    </Command.Item>
+  );
+}

@@ -1,0 +1,45 @@
+import { Clock, FolderPlus, Inbox, PanelLeft, Settings, Square, SquarePen, SquareTerminal } from "lucide-react";
+import { call } from "../api/client";
+import type { Project, Thread } from "../api/types";
+import { addFolder, draftIn } from "../project/actions";
+import { themes } from "../settings/themes";
+import { shortcut, toggleSidebar } from "../shell/layout";
+import { toggleTerminal, usePrefs } from "../state/prefs";
+import { navigate } from "../state/route";
+import { threadActions } from "../thread/actions";
+import { isBusy } from "../thread/state";
+import type { Action } from "../ui/Menu";
+
+export function paletteActions(projects: Project[], open: Thread | undefined): Action[] {
+  return [
+    { label: "New thread", icon: SquarePen, keys: shortcut("new-thread"), run: () => navigate("#/new") },
+    { label: "Add folder…", icon: FolderPlus, keys: shortcut("add-folder"), run: addFolder },
+    { label: "Inbox", icon: Inbox, keys: shortcut("inbox"), run: () => navigate("#/inbox") },
+    { label: "Scheduled", icon: Clock, run: () => navigate("#/scheduled") },
+    { label: "Settings", icon: Settings, keys: shortcut("settings"), run: () => navigate("#/settings") },
+    ...(open ? openThreadActions(open) : []),
+    { label: "Toggle sidebar", icon: PanelLeft, keys: shortcut("toggle-sidebar"), run: toggleSidebar },
+    ...projects.map(({ id, name }) => ({ label: `New thread in ${name}`, icon: SquarePen, run: () => draftIn(id) })),
+    ...themes.map(({ theme, label, icon }) => ({
+      label: `${label} theme`,
+      icon,
+      run: () => usePrefs.setState({ theme }),
+    })),
+  ];
+}
+
+function openThreadActions(thread: Thread): Action[] {
+  const stop = {
+    label: "Stop turn",
+    icon: Square,
+    keys: shortcut("stop"),
+    run: () => call("thread.stop", { thread: thread.id }),
+  };
+  const terminal = {
+    label: "Toggle terminal",
+    icon: SquareTerminal,
+    keys: shortcut("toggle-terminal"),
+    run: () => toggleTerminal(thread.id),
+  };
+  return [...(isBusy(thread) ? [stop] : []), ...(thread.archived ? [] : [terminal]), ...threadActions(thread)];
+}

@@ -1,0 +1,59 @@
+import { Clock } from "lucide-react";
+import type { Schedule } from "../api/types";
+import { Page, Sheet } from "../shell/Page";
+import { navigate, threadHref } from "../state/route";
+import { useStore, useThread } from "../state/store";
+import { Button } from "../ui/Button";
+import { Empty } from "../ui/Empty";
+import { Section } from "../ui/Section";
+import { ScheduleLine } from "./ScheduleCard";
+import { isUpcoming } from "./words";
+
+const maxPast = 100;
+
+export function ScheduledPage() {
+  const schedules = useStore((store) => store.overview.schedules).toSorted(
+    (a, b) => Date.parse(a.due) - Date.parse(b.due),
+  );
+  const past = schedules.filter((schedule) => !isUpcoming(schedule));
+  return (
+    <Page title="Scheduled">
+      {schedules.length === 0 ? (
+        <Empty
+          icon={Clock}
+          title="Nothing is scheduled"
+          action={<Button onClick={() => navigate("#/new")}>Start a thread</Button>}
+        >
+          Tell an agent “in 30 minutes, run the tests”, and it will, even with the window closed.
+        </Empty>
+      ) : (
+        <Sheet>
+          <List title="Upcoming" schedules={schedules.filter(isUpcoming)} />
+          <List title="Past" schedules={past.slice(-maxPast).reverse()} />
+        </Sheet>
+      )}
+    </Page>
+  );
+}
+
+function List({ title, schedules }: { title: string; schedules: Schedule[] }) {
+  if (schedules.length === 0) return null;
+  return (
+    <Section title={title}>
+      {schedules.map((schedule) => (
+        <Entry key={schedule.id} schedule={schedule} />
+      ))}
+    </Section>
+  );
+}
+
+function Entry({ schedule }: { schedule: Schedule }) {
+  const thread = useThread(schedule.thread);
+  return (
+    <ScheduleLine schedule={schedule}>
+      <a href={threadHref(schedule.thread)} className="underline decoration-faint/60 underline-offset-2 hover:text-ink">
+        {thread?.title || "New thread"}
+      </a>
+    </ScheduleLine>
+  );
+}

@@ -1,0 +1,66 @@
+import { useLayoutEffect } from "react";
+import { InboxPage } from "../inbox/InboxPage";
+import { ScheduledPage } from "../schedule/ScheduledPage";
+import { SettingsPage } from "../settings/SettingsPage";
+import { Sidebar } from "../sidebar/Sidebar";
+import { usePrefs } from "../state/prefs";
+import { useRoute, type Route } from "../state/route";
+import { useStore } from "../state/store";
+import { NewThreadPage } from "../thread/NewThreadPage";
+import { ThreadPage } from "../thread/ThreadPage";
+import { Boundary } from "../ui/Boundary";
+import { useNarrow } from "../ui/media";
+import { ModalHost } from "../ui/Modal";
+import { Toaster } from "../ui/Toaster";
+import { useCommands } from "./commands";
+import { Doorstep } from "./Doorstep";
+import { useDrawer } from "./layout";
+
+export function App() {
+  const link = useStore((store) => store.link);
+  const loaded = useStore((store) => store.loaded);
+  const theme = usePrefs((prefs) => prefs.theme);
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = theme;
+  }, [theme]);
+  return (
+    <>
+      {loaded && link.status !== "signed-out" ? <Workspace /> : <Doorstep link={link} />}
+      <Toaster />
+    </>
+  );
+}
+
+function Workspace() {
+  const route = useRoute();
+  const narrow = useNarrow();
+  const drawer = useDrawer();
+  const sidebar = usePrefs((prefs) => prefs.sidebar);
+  useCommands();
+  return (
+    <div className="flex h-full">
+      {(narrow ? drawer : sidebar) && <Sidebar route={route} />}
+      <main inert={narrow && drawer} className="flex min-w-0 flex-1 flex-col">
+        <Boundary key={route.page === "thread" ? route.id : route.page}>
+          <Screen route={route} />
+        </Boundary>
+      </main>
+      <ModalHost />
+    </div>
+  );
+}
+
+function Screen({ route }: { route: Route }) {
+  switch (route.page) {
+    case "thread":
+      return <ThreadPage id={route.id} />;
+    case "inbox":
+      return <InboxPage />;
+    case "scheduled":
+      return <ScheduledPage />;
+    case "settings":
+      return <SettingsPage />;
+    case "new":
+      return <NewThreadPage />;
+  }
+}

@@ -1,0 +1,126 @@
+import { Clock, FolderPlus, Inbox, PanelLeft, Search, Settings, SquarePen, type LucideIcon } from "lucide-react";
+import { useMemo, type ReactNode } from "react";
+import { useCall } from "../api/queries";
+import { Palette } from "../palette/Palette";
+import { addFolder } from "../project/actions";
+import { isUpcoming } from "../schedule/words";
+import { hasTrafficLights, shortcut, toggleSidebar, useDrawer } from "../shell/layout";
+import { usePrefs } from "../state/prefs";
+import type { Route } from "../state/route";
+import { useStore } from "../state/store";
+import { IconButton } from "../ui/Button";
+import { Logo } from "../ui/Logo";
+import { useNarrow } from "../ui/media";
+import { showModal } from "../ui/Modal";
+import { Resizer } from "../ui/Resizer";
+import { Tag } from "../ui/Tag";
+import { report } from "../ui/toast";
+import { useNow } from "../ui/useNow";
+import { groupThreads } from "./groups";
+import { row, ThreadGroup } from "./ThreadGroup";
+
+export function Sidebar({ route }: { route: Route }) {
+  const narrow = useNarrow();
+  const width = usePrefs((prefs) => prefs.sidebarWidth);
+  const waiting = useStore((store) => store.overview.inbox.length);
+  const upcoming = useStore((store) => store.overview.schedules.filter(isUpcoming).length);
+  const status = useCall("daemon.status", {}).data;
+  return (
+    <nav
+      aria-label="Sidebar"
+      style={narrow ? undefined : { width }}
+      className="relative flex shrink-0 flex-col border-r border-line bg-sidebar narrow:fixed narrow:inset-0 narrow:z-20"
+      onClick={(event) => (event.target as Element).closest("a") && useDrawer.setState(false, true)}
+    >
+      <div className="titlebar gap-0.5 pr-2 pl-4">
+        {!hasTrafficLights && (
+          <span className="flex items-center gap-2 font-semibold">
+            <Logo className="size-[18px]" /> Osmia
+          </span>
+        )}
+        <IconButton
+          label="Search"
+          icon={Search}
+          keys={shortcut("palette")}
+          className="ml-auto"
+          onClick={() => showModal(<Palette />)}
+        />
+        <IconButton label="Hide sidebar" icon={PanelLeft} keys={shortcut("toggle-sidebar")} onClick={toggleSidebar} />
+      </div>
+      <div className="space-y-px px-2">
+        <Place page="new" route={route} icon={SquarePen} label="New thread" />
+        <Place page="inbox" route={route} icon={Inbox} label="Inbox">
+          {waiting > 0 && (
+            <span className="-mr-1 min-w-[18px] rounded-full bg-accent px-1.5 text-center text-xs/[18px] font-semibold text-on-accent">
+              {waiting}
+            </span>
+          )}
+        </Place>
+        <Place page="scheduled" route={route} icon={Clock} label="Scheduled">
+          {upcoming > 0 && <span className="pr-0.5 text-sm text-muted">{upcoming}</span>}
+        </Place>
+      </div>
+      <Projects open={route.page === "thread" ? route.id : undefined} />
+      <div className="p-2">
+        <Place page="settings" route={route} icon={Settings} label="Settings">
+          {Boolean(status?.warnings.length) && <Tag>Warning</Tag>}
+          {status?.demo && <Tag title="A throwaway profile with a scripted agent">Demo</Tag>}
+        </Place>
+      </div>
+      {!narrow && (
+        <Resizer
+          label="Sidebar width"
+          edge="right"
+          size={width}
+          min={200}
+          max={400}
+          onResize={(sidebarWidth) => usePrefs.setState({ sidebarWidth })}
+        />
+      )}
+    </nav>
+  );
+}
+
+interface PlaceProps {
+  page: Route["page"];
+  route: Route;
+  icon: LucideIcon;
+  label: string;
+  children?: ReactNode;
+}
+
+function Place({ page, route, icon: Icon, label, children }: PlaceProps) {
+  return (
+    <a href={`#/${page}`} draggable={false} aria-current={route.page === page ? "page" : undefined} className={row}>
+      <Icon className="text-muted" />
+      <span className="flex-1">{label}</span>
+      {children}
+    </a>
+  );
+}
+
+function Projects({ open }: { open?: string }) {
+  const projects = useStore((store) => store.overview.projects);
+  const threads = useStore((store) => store.overview.threads);
+  const groups = useMemo(() => groupThreads(projects, threads), [projects, threads]);
+  const now = useNow(30_000);
+  return (
+    <>
+      <div className="mt-4 flex items-center justify-between pr-2 pl-[18px]">
+        <h2 className="text-sm font-medium text-muted">Projects</h2>
+        <IconButton
+          label="Add folder"
+          icon={FolderPlus}
+          keys={shortcut("add-folder")}
+          onClick={() => addFolder().catch(report)}
+        />
+      </div>
+      <div className="min-h-0 flex-1 space-y-2 overflow-y-auto px-2 pt-0.5">
+        {projects.length === 0 && <p className="px-2.5 py-1 text-sm text-muted">Folders that you add show here.</p>}
+        {groups.map((group) => (
+          <ThreadGroup key={group.id} group={group} open={open} now={now} />
+        ))}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,95 @@
+import { Folder, GitBranch, SearchX, SquareTerminal } from "lucide-react";
+import { useEffect, useRef } from "react";
+import type { Thread } from "../api/types";
+import { shortcut } from "../shell/layout";
+import { Page } from "../shell/Page";
+import { toggleTerminal, usePrefs } from "../state/prefs";
+import { navigate } from "../state/route";
+import { useStore, useThread } from "../state/store";
+import { closeLog, openLog } from "../state/sync";
+import { savedPlace } from "../transcript/place";
+import { Transcript, type TranscriptHandle } from "../transcript/Transcript";
+import { Button, IconButton } from "../ui/Button";
+import { Empty, Failed, Loading } from "../ui/Empty";
+import { baseName } from "../ui/format";
+import { MoreMenu } from "../ui/Menu";
+import { threadActions } from "./actions";
+import { titleOf } from "./state";
+import { TerminalPane } from "./TerminalPane";
+import { ThreadComposer } from "./ThreadComposer";
+
+export function ThreadPage({ id }: { id: string }) {
+  const thread = useThread(id);
+  if (thread) return <OpenThread thread={thread} />;
+  return (
+    <Page title="Thread">
+      <Empty
+        icon={SearchX}
+        title="No such thread"
+        action={<Button onClick={() => navigate("#/new")}>Start a new thread</Button>}
+      >
+        It may have been deleted.
+      </Empty>
+    </Page>
+  );
+}
+
+function OpenThread({ thread }: { thread: Thread }) {
+  const { id } = thread;
+  const terminal = usePrefs((prefs) => prefs.terminals.includes(id)) && !thread.archived;
+  const read = useStore((store) => store.log?.thread === id);
+  const error = useStore((store) => store.logError);
+  const transcript = useRef<TranscriptHandle>(null);
+  useEffect(() => {
+    void openLog(id, savedPlace(id)?.seq);
+    return closeLog;
+  }, [id]);
+  return (
+    <Page title={titleOf(thread)} bar={<Bar thread={thread} terminal={terminal} />}>
+      <div className="relative flex min-h-0 flex-1 flex-col">
+        {read ? (
+          <Transcript ref={transcript} thread={thread} />
+        ) : error ? (
+          <Failed title="This thread did not load" message={error} retry={() => openLog(id)} />
+        ) : (
+          <Loading label="Opening the thread…" />
+        )}
+      </div>
+      <div className="column px-4 pb-4 narrow:px-2 narrow:pb-2">
+        <ThreadComposer thread={thread} onSend={() => transcript.current?.toEnd()} />
+      </div>
+      {terminal && <TerminalPane thread={thread} />}
+    </Page>
+  );
+}
+
+function Bar({ thread, terminal }: { thread: Thread; terminal: boolean }) {
+  return (
+    <>
+      <div className="ml-1.5 flex min-w-0 shrink-[4] items-center gap-3.5 text-sm text-muted narrow:hidden">
+        <span title={thread.dir} className="flex min-w-0 items-center gap-1.5">
+          <Folder className="size-3.5" />
+          <span className="truncate">{thread.dir.includes(thread.id) ? "Private folder" : baseName(thread.dir)}</span>
+        </span>
+        {thread.branch && (
+          <span title="Branch" className="flex min-w-0 items-center gap-1.5">
+            <GitBranch className="size-3.5" />
+            <span className="truncate">{thread.branch}</span>
+          </span>
+        )}
+      </div>
+      <div className="ml-auto flex gap-0.5">
+        {!thread.archived && (
+          <IconButton
+            label="Terminal"
+            icon={SquareTerminal}
+            keys={shortcut("toggle-terminal")}
+            aria-pressed={terminal}
+            onClick={() => toggleTerminal(thread.id)}
+          />
+        )}
+        <MoreMenu label="Thread actions" actions={threadActions(thread)} />
+      </div>
+    </>
+  );
+}

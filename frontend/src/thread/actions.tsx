@@ -1,0 +1,68 @@
+import { Archive, ArchiveRestore, Copy, Pencil, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { call, hasCode } from "../api/client";
+import { copyText } from "../api/desktop";
+import type { Thread } from "../api/types";
+import { draftFor } from "../composer/draft";
+import { navigate, threadHref } from "../state/route";
+import { useStore } from "../state/store";
+import type { Action } from "../ui/Menu";
+import { Ask, showModal } from "../ui/Modal";
+import { offerUndo } from "../ui/toast";
+import { titleOf } from "./state";
+
+async function archive(thread: Thread) {
+  const { schedules } = useStore.getState().overview;
+  const paused = schedules.filter((schedule) => schedule.thread === thread.id && schedule.state === "pending");
+  await call("thread.archive", { thread: thread.id });
+  offerUndo(`Archived “${titleOf(thread)}”`, async () => {
+    await call("thread.restore", { thread: thread.id });
+    for (const { id } of paused) await call("schedule.resume", { id });
+  });
+}
+
+export const archiveAction = (thread: Thread): Action =>
+  thread.archived
+    ? { label: "Restore thread", icon: ArchiveRestore, run: () => call("thread.restore", { thread: thread.id }) }
+    : { label: "Archive thread", icon: Archive, run: () => archive(thread) };
+
+export function threadActions(thread: Thread): Action[] {
+  const rename = (
+    <Ask
+      title="Rename thread"
+      field={{ label: "Title", value: thread.title, maxLength: 200 }}
+      confirm="Rename"
+      submit={(title) => call("thread.edit", { thread: thread.id, title })}
+    />
+  );
+  return [
+    { label: "Rename thread…", icon: Pencil, run: () => showModal(rename) },
+    { label: "Copy folder path", icon: Copy, run: () => copyText(thread.dir) },
+    archiveAction(thread),
+    { label: "Delete thread…", icon: Trash2, danger: true, run: () => showModal(<Delete thread={thread} />) },
+  ];
+}
+
+/** The daemon refuses once, and says why, if files would go too. */
+function Delete({ thread }: { thread: Thread }) {
+  const [force, setForce] = useState(false);
+  async function submit() {
+    try {
+      await call("thread.delete", { thread: thread.id, force });
+    } catch (error) {
+      if (hasCode(error, "conflict")) setForce(true);
+      throw error;
+    }
+    draftFor(thread.id).edit("");
+    if (location.hash === threadHref(thread.id)) navigate("#/new");
+  }
+  return (
+    <Ask
+      title={`Delete “${titleOf(thread)}”?`}
+      description="This ends its agent and terminals and deletes its history for good."
+      confirm={force ? "Delete with its files" : "Delete"}
+      danger
+      submit={submit}
+    />
+  );
+}

@@ -1,0 +1,135 @@
+import { ContextMenu } from "@base-ui/react/context-menu";
+import { Menu } from "@base-ui/react/menu";
+import { Check, ChevronDown, Ellipsis, type LucideIcon } from "lucide-react";
+import type { ReactElement, ReactNode } from "react";
+import { Button, IconButton } from "./Button";
+import { report } from "./toast";
+
+/** Something to do, as menus and the palette list it. */
+export interface Action {
+  label: string;
+  icon: LucideIcon;
+  run(): unknown;
+  keys?: string;
+  danger?: boolean;
+}
+
+export async function perform(action: Action) {
+  try {
+    await action.run();
+  } catch (error) {
+    report(error);
+  }
+}
+
+const item = "flex gap-2.5 rounded-lg px-2.5 py-1.5 outline-none select-none data-highlighted:bg-selected";
+
+function Popup({ children, ...place }: Menu.Positioner.Props) {
+  return (
+    <Menu.Portal>
+      <Menu.Positioner sideOffset={6} className="z-40 outline-none" {...place}>
+        <Menu.Popup className="popup max-h-(--available-height) max-w-[min(22rem,calc(100vw-1rem))] min-w-48 cursor-default overflow-y-auto p-1">
+          {children}
+        </Menu.Popup>
+      </Menu.Positioner>
+    </Menu.Portal>
+  );
+}
+
+function Items({ actions }: { actions: Action[] }) {
+  return actions.map((action) => (
+    <Menu.Item
+      key={action.label}
+      onClick={() => perform(action)}
+      className={`${item} items-center ${action.danger ? "text-danger" : ""}`}
+    >
+      <action.icon className={action.danger ? "" : "text-muted"} />
+      {action.label}
+    </Menu.Item>
+  ));
+}
+
+export function MoreMenu({ label, actions, className }: { label: string; actions: Action[]; className?: string }) {
+  return (
+    <Menu.Root>
+      <Menu.Trigger render={<IconButton label={label} icon={Ellipsis} className={className} />} />
+      <Popup align="end">
+        <Items actions={actions} />
+      </Popup>
+    </Menu.Root>
+  );
+}
+
+export function RightClick({ actions, children }: { actions: Action[]; children: ReactElement }) {
+  return (
+    <ContextMenu.Root>
+      <ContextMenu.Trigger render={children} />
+      <Popup sideOffset={0}>
+        <Items actions={actions} />
+      </Popup>
+    </ContextMenu.Root>
+  );
+}
+
+export interface Choice<Value> {
+  value: Value;
+  label: string;
+  icon: LucideIcon;
+  detail?: string;
+  tag?: ReactNode;
+}
+
+interface PickerProps<Value> {
+  label: string;
+  value: Value;
+  choices: Choice<Value>[];
+  onChange(value: Value): void;
+  actions?: Action[];
+  note?: string;
+}
+
+export function Picker<Value extends string>({ label, value, choices, onChange, actions, note }: PickerProps<Value>) {
+  const chosen = choices.find((choice) => choice.value === value);
+  if (!chosen) return null;
+  return (
+    <Menu.Root>
+      <Menu.Trigger
+        aria-label={`${label}: ${chosen.label}`}
+        render={<Button look="quiet" className="max-w-56 min-w-0 shrink! px-2! data-popup-open:bg-hover" />}
+      >
+        <chosen.icon />
+        <span className="truncate">{chosen.label}</span>
+        {chosen.tag}
+        <ChevronDown className="size-3 opacity-70" />
+      </Menu.Trigger>
+      <Popup align="start">
+        <Menu.RadioGroup value={value} onValueChange={onChange}>
+          {choices.map((choice) => (
+            <Option key={choice.value} choice={choice} />
+          ))}
+        </Menu.RadioGroup>
+        {(actions ?? note) && <Menu.Separator className="-mx-1 my-1 h-px bg-line" />}
+        {actions && <Items actions={actions} />}
+        {note && <p className="px-2.5 py-1.5 text-sm text-muted">{note}</p>}
+      </Popup>
+    </Menu.Root>
+  );
+}
+
+function Option({ choice }: { choice: Choice<string> }) {
+  return (
+    <Menu.RadioItem value={choice.value} closeOnClick className={item}>
+      <choice.icon className="mt-0.5 text-muted" />
+      <span className="min-w-0 flex-1">
+        <span className="flex items-center gap-2">
+          <span className="truncate">{choice.label}</span>
+          {choice.tag}
+        </span>
+        {choice.detail && <span className="block text-sm wrap-anywhere text-muted">{choice.detail}</span>}
+      </span>
+      <Menu.RadioItemIndicator keepMounted className="mt-0.5 ml-2 data-unchecked:invisible">
+        <Check />
+      </Menu.RadioItemIndicator>
+    </Menu.RadioItem>
+  );
+}
