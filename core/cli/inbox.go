@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"osmia/core/wire"
+)
+
+func (a *app) inboxCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "inbox", Short: "List the approvals and failures that wait for you",
+		Example: "  osmia inbox",
+		RunE: run(func(ctx context.Context, _ []string) error {
+			items, err := persist(ctx, a, wire.ListInbox, wire.None{})
+			if err != nil {
+				return err
+			}
+			if a.json || len(items) == 0 {
+				return list(a, items, table[wire.InboxItem]{empty: "Nothing waits for you."})
+			}
+			cards := make([]string, len(items))
+			for i, item := range items {
+				cards[i] = inboxCard(a.out, item)
+			}
+			a.out.printf("%s", strings.Join(cards, "\n"))
+			return nil
+		}),
+	}
+}
+
+// inboxCard shows an item whole, since a table would cut the very command that is up for approval.
+func inboxCard(s *screen, item wire.InboxItem) string {
+	card := fmt.Sprintf("%s  %s  %s  %s\n", item.ID, s.paint(tone(item.Kind), string(item.Kind)),
+		s.paint(bold, oneLine(plain(cmp.Or(item.ThreadTitle, item.Thread)))), s.paint(dim, relative(item.Time)))
+	hint := func(format string, args ...any) {
+		card += s.paint(dim, indent(oneLine(exact(fmt.Sprintf(format, args...))), "  "))
+	}
+	if item.Kind == wire.InboxFailure {
+		card += indent(plain(item.Summary), "  │ ")
+		if item.Prompt != "" {
+			hint("osmia resume %s --prompt %s", item.Thread, item.Prompt)
+		}
+		hint("osmia dismiss %s", item.ID)
+		return card
+	}
+	if item.Summary != item.Input {
+		card += indent(exact(item.Summary), "  │ ")
+	}
+	if item.Input != "" {
+		card += indent(exact(item.Input), "  │ ")
+	}
+	hint("osmia approve %s", item.ID)
+	if item.Always != "" {
+		hint("osmia approve %s --always   (%s)", item.ID, item.Always)
+	}
+	hint("osmia deny %s", item.ID)
+	return card
+}
+
+func (a *app) approveCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "approve ID", Short: "Allow what an agent asked for",
+		Example: "  osmia approve k3f9\n  osmia approve k3f9 --always", ValidArgsFunction: a.inboxItems(wire.InboxApproval),
+	}
+	always := command.Flags().Bool("always", false, "also allow it from now on in this project")
+	command.RunE = run(func(ctx context.Context, args []string) error {
+		if *always {
+			return a.answer(ctx, args[0], wire.AnswerAlways, "")
+		}
+		return a.answer(ctx, args[0], wire.AnswerAllow, "")
+	})
+	return command
+}
+
+func (a *app) denyCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "deny ID", Short: "Refuse what an agent asked for; its turn goes on",
+		Example: `  osmia deny k3f9 --reason "Use the staging database"`, ValidArgsFunction: a.inboxItems(wire.InboxApproval),
+	}
+	reason := command.Flags().String("reason", "", "the `text` that the agent is told")
+	command.RunE = run(func(ctx context.Context, args []string) error {
+		text, err := readText(ctx, *reason)
+		if err != nil {
+			return err
+		}
+		return a.answer(ctx, args[0], wire.AnswerDeny, text)
+	})
+	return command
+}
+
+func (a *app) dismissCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "dismiss ID", Short: "Clear a failure from the inbox",
+		Example: "  osmia dismiss k3f9", ValidArgsFunction: a.inboxItems(wire.InboxFailure),
+		RunE: run(func(ctx context.Context, args []string) error { return a.answer(ctx, args[0], wire.AnswerDismiss, "") }),
+	}
+}
+
+func (a *app) answer(ctx context.Context, id string, answer wire.Answer, reason string) error {
+	item, err := persist(ctx, a, wire.AnswerInbox, wire.InboxAnswer{ByID: wire.ByID{ID: id}, Answer: answer, Reason: reason})
+	if err != nil {
+		return err
+	}
+	return a.show(item, "%s: %s", answered(answer), exact(item.Summary))
+}
+
+func answered(answer wire.Answer) string {
+	switch answer {
+	case wire.AnswerAllow:
+		return "Allowed"
+	case wire.AnswerAlways:
+		return "Always allowed"
+	case wire.AnswerDeny:
+		return "Denied"
+	default:
+		return "Dismissed"
+	}
+}
+
+func (a *app) inboxItems(kind wire.InboxKind) cobra.CompletionFunc {
+	return positions(offer(a, wire.ListInbox, wire.None{}, func(item wire.InboxItem) (string, string) {
+		if item.Kind != kind {
+			return "", ""
+		}
+		return item.ID, exact(item.Summary)
+	}))
+}

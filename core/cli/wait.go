@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"osmia/core/client"
+	"osmia/core/wire"
+)
+
+// errReached ends the following of events once the awaited state has come.
+var errReached = errors.New("the state was reached")
+
+func (a *app) waitCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "wait THREAD", Short: "Wait until a thread is idle, working or needs you",
+		Long: "Wait until a thread reaches a state, and print it. Idle means that the queue is empty too.\n" +
+			"A wait for idle also ends, with status 1, if the last turn failed.",
+		Example:           "  osmia wait fix\n  osmia wait fix --until needs-you --timeout 30s",
+		ValidArgsFunction: positions(a.threads()),
+	}
+	until := wire.Idle
+	choice[wire.State]{&until, []wire.State{wire.Idle, wire.Working, wire.NeedsYou}}.addFlag(command, "until", "the state to wait for")
+	timeout := command.Flags().Duration("timeout", 0, "give up after this long, such as 30s or 10m (default: never)")
+	target := tabFlag(command)
+	command.RunE = run(func(ctx context.Context, args []string) error {
+		if *timeout < 0 {
+			return usagef("--timeout is negative")
+		}
+		if *timeout > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, *timeout)
+			defer cancel()
+		}
+		return a.wait(ctx, target(args[0]), until)
+	})
+	return command
+}
+
+func (a *app) wait(ctx context.Context, target wire.Target, until wire.State) error {
+	wanted, stop := []wire.State{until}, func() {}
+	if until == wire.Idle {
+		wanted, stop = append(wanted, wire.Failed), a.watch(ctx, target)
+	}
+	thread, err := a.awaitState(ctx, target, wanted...)
+	stop()
+	late := errors.Is(err, context.DeadlineExceeded)
+	if late && thread.ID == "" {
+		return errors.New("the wait timed out before the daemon answered; give it a longer --timeout")
+	}
+	if err != nil && !late {
+		return err
+	}
+	if err := a.show(thread, "%s", thread.State); err != nil {
+		return err
+	}
+	switch {
+	case late:
+		return fmt.Errorf("the wait for %s timed out while the thread's state was %s; wait again, or give a longer --timeout", until, thread.State)
+	case thread.State == wire.Failed:
+		return fmt.Errorf("the thread's last turn did not complete; see why with `osmia log %s --last 3`", thread.ID)
+	}
+	return nil
+}
+
+// awaitState returns the thread once the target is in a wanted state, and with an error, as it was last seen.
+// The thread's State is that of the target.
+func (a *app) awaitState(ctx context.Context, target wire.Target, wanted ...wire.State) (wire.Thread, error) {
+	var last wire.Thread
+	see := func(thread wire.Thread, err error) error {
+		if err != nil {
+			return err
+		}
+		i := slices.IndexFunc(thread.Conversations, func(c wire.Conversation) bool { return strings.HasPrefix(c.ID, target.Tab) })
+		if i < 0 {
+			return fmt.Errorf("the thread has no tab %q; list its tabs with `osmia thread show %s`", target.Tab, thread.ID)
+		}
+		last = thread
+		if last.State = thread.Conversations[i].State; slices.Contains(wanted, last.State) {
+			return errReached
+		}
+		return nil
+	}
+	err := see(persist(ctx, a, wire.GetThread, wire.ThreadRef{Thread: target.Thread}))
+	if err == nil {
+		err = a.follow(ctx, wire.Follow{Cursor: -1}, func(event wire.Event) error {
+			switch {
+			case event.Topic == wire.TopicReady:
+				// The stream begins now, so a change just before it shows only in a second look.
+				return see(client.Persist(ctx, a.client, wire.GetThread, wire.ThreadRef{Thread: last.ID}))
+			case event.Topic != wire.TopicThread || event.ID != last.ID:
+				return nil
+			case event.Gone:
+				return errDeleted
+			default:
+				return see(*event.Thread, nil)
+			}
+		})
+	}
+	if errors.Is(err, errReached) {
+		err = nil
+	}
+	return last, err
+}

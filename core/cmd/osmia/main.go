@@ -1,0 +1,25 @@
+// Command osmia is the CLI, the daemon and the holder, in one binary.
+package main
+
+import (
+	"context"
+	"os"
+
+	"osmia/core/api"
+	"osmia/core/cli"
+	"osmia/core/daemon"
+	"osmia/core/holder"
+	"osmia/core/tools"
+)
+
+func main() {
+	// There is a holder for every agent and terminal, so it builds no commands and catches none of their signals.
+	if len(os.Args) > 1 && os.Args[1] == "holder" {
+		os.Exit(holder.Main(os.Args[2:]))
+	}
+	os.Exit(cli.Main(os.Args[1:], cli.Wiring{RunDaemon: runDaemon, Describe: api.Describe, ServeTools: tools.ServeStdio}))
+}
+
+func runDaemon(ctx context.Context, o cli.DaemonOptions) error {
+	return daemon.Run(ctx, daemon.Options{Home: o.Home, Executable: o.Executable, Port: o.Port, InheritEnv: o.InheritEnv, Detached: o.Detached})
+}
