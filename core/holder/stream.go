@@ -55,7 +55,7 @@ type input struct {
 	filled  signal
 }
 
-var errBacklog = errors.New("the program is not reading its input")
+var errBacklog = errors.New("the program is not reading its input, so no more was taken; interrupt it or end it")
 
 func newInput(child io.Writer, limit int) *input {
 	in := &input{limit: limit, filled: newSignal()}

@@ -10,6 +10,7 @@ import (
 // A binary message from the daemon is an offset of OffsetSize bytes, big-endian, then
 // output. The offset says where the client stands once it has shown that output. A binary
 // message from the client is input. A text message, either way, is a Control.
+// The client closes the socket after ControlExit or ControlClosed.
 type Attach struct {
 	// From is the last offset received on an earlier connection. Below zero, or absent, it asks for a replay.
 	From int64

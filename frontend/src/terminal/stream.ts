@@ -56,7 +56,6 @@ export class TerminalStream {
     };
     socket.onclose = () => {
       this.socket = undefined;
-      if (this.ended) return;
       this.hooks.lost(true);
       this.retry = setTimeout(() => this.resume(), Math.min(50 * 2 ** this.failures++, 2000));
     };
@@ -92,6 +91,9 @@ export class TerminalStream {
     // A reset in the stream, unlike reset(), waits its turn behind output that is not parsed yet.
     if (control.type === "replay") this.screen.write("\x18\x1bc\x1b[?25h");
     else if (control.type === "refused") this.hooks.refused(control.message);
-    else this.ended = true;
+    else {
+      this.ended = true;
+      this.pause();
+    }
   }
 }
