@@ -92,7 +92,7 @@ The exit status is 0 when done, 1 on failure and 2 on wrong usage.`
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 
 	section(root, "Work", a.threadCommand(), a.sendCommand(), a.logCommand(), a.waitCommand(), a.resumeCommand(),
-		a.scheduleCommand(), a.projectCommand())
+		a.scheduleCommand(), a.termCommand(), a.projectCommand())
 	section(root, "Approvals", a.inboxCommand(), a.approveCommand(), a.denyCommand(), a.dismissCommand(), a.ruleCommand())
 	section(root, "The app", a.openCommand(), a.daemonCommand(), a.doctorCommand(), a.mcpCommand(), a.openAPICommand())
 	root.AddCommand(a.demoCommand(), demoAgentCommand())

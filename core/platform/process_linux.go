@@ -3,9 +3,11 @@ package platform
 import (
 	"bytes"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 )
 
 // PIDs lists every process.
@@ -50,7 +52,17 @@ var bootStamp = sync.OnceValue(func() int64 {
 	return stamp << 40
 })
 
+// readProc makes a third of the system calls of os.ReadFile. Every connection to the daemon waits for it.
 func readProc(pid int, name string) []byte {
-	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/" + name)
-	return data
+	fd, err := syscall.Open("/proc/"+strconv.Itoa(pid)+"/"+name, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = syscall.Close(fd) }()
+	for data := make([]byte, 0, 1024); ; data = slices.Grow(data, 4*len(data)) {
+		n, _ := syscall.Read(fd, data[len(data):cap(data)])
+		if data = data[:len(data)+max(n, 0)]; len(data) < cap(data) {
+			return data
+		}
+	}
 }
