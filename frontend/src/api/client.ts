@@ -50,6 +50,3 @@ export function openSocket(path: string, query: Record<string, string | number>)
   for (const [name, value] of Object.entries(query)) url.searchParams.set(name, String(value));
   return new WebSocket(url, ["osmia", `token.${session.token}`]);
 }
-
-/** An idempotency key. randomUUID is missing outside secure contexts, such as the native window's. */
-export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

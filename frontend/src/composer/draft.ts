@@ -1,5 +1,4 @@
 import { createStore } from "zustand/vanilla";
-import { newKey } from "../api/client";
 
 export interface Draft {
   text: string;
@@ -10,6 +9,9 @@ export interface Draft {
 }
 
 type Shelf = Pick<Storage, "getItem" | "setItem" | "removeItem">;
+
+/** An idempotency key. randomUUID is missing outside secure contexts, such as the native window's. */
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 const fresh = (text: string): Draft => ({ text, id: newKey(), key: newKey() });
 
