@@ -71,7 +71,7 @@ func (s script) screen() string {
 func (s script) enter() { check(s.t, Type(s.t.Context(), s.dir, []byte("\r"))) }
 
 func TestAFloodArrivesWholeThroughAReconnection(t *testing.T) {
-	s := run(t, `read; seq -f %.0f 400000; exit 4`, &standard)
+	s := run(t, `read; seq -f %.0f 400000 | cat; exit 4`, &standard)
 	first := s.view(ViewOptions{From: -1})
 	s.enter()
 	got := first.until("\r\n350000\r\n")
@@ -88,7 +88,7 @@ func TestAFloodArrivesWholeThroughAReconnection(t *testing.T) {
 
 func TestAStalledViewerIsLeftBehindAndThenGetsAReplay(t *testing.T) {
 	t.Parallel()
-	s := run(t, `read; seq -f %.0f 400000`, &standard)
+	s := run(t, `read; seq -f %.0f 400000 | cat`, &standard)
 	stalled, quick := s.view(ViewOptions{From: -1}), s.view(ViewOptions{From: -1})
 	s.enter()
 	want := "\r\n" + numbers(400000, "\r\n")
