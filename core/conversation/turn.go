@@ -110,7 +110,7 @@ func (r *runner) afterTools(ctx context.Context, stopped bool) {
 		slog.Warn("listing a turn's commands", "conversation", r.id, "error", err)
 	}
 	if stopped {
-		holder.End(slices.DeleteFunc(commands, func(c platform.Process) bool { return slices.Contains(p.Survivors, c) }))
+		holder.End(startedSince(p.Survivors, commands))
 	} else {
 		p.Survivors = commands
 	}
@@ -120,6 +120,17 @@ func (r *runner) afterTools(ctx context.Context, stopped bool) {
 	if branch := git.Branch(ctx, thread.Folders[0]); branch != thread.Branch {
 		r.also(func(ctx context.Context, tx *store.Tx) error { return tx.SetBranch(ctx, branch, thread.ID) })
 	}
+}
+
+// startedSince leaves out the survivors, and the workers that they have forked into their groups.
+func startedSince(survivors, commands []platform.Process) []platform.Process {
+	spared := map[int]bool{}
+	for _, c := range commands {
+		if slices.ContainsFunc(survivors, func(s platform.Process) bool { return s.PID == c.PID && s.Start == c.Start }) {
+			spared[c.Group] = true
+		}
+	}
+	return slices.DeleteFunc(commands, func(c platform.Process) bool { return spared[c.Group] })
 }
 
 // conclude records how a turn ended, and tells the owner if it went wrong.

@@ -8,6 +8,7 @@ import (
 
 const (
 	initializeID = "initialize"
+	costID       = "cost"
 	// hookSeconds is the longest wait that fits a JavaScript timer. A call must wait
 	// for a daemon that is away, rather than go ahead unchecked.
 	hookSeconds = 2_000_000
@@ -19,7 +20,12 @@ func (d *driver) Start(launch harness.Launch) events {
 		d.Own = append(d.Own, "mcp__"+launch.Tools.Name+"__"+tool)
 	}
 	hook := object{"hookCallbackIds": []string{"gate"}, "timeout": hookSeconds, "onFailure": "block"}
-	return control(initializeID, object{"subtype": "initialize", "hooks": object{"PreToolUse": []object{hook}}})
+	out := control(initializeID, object{"subtype": "initialize", "hooks": object{"PreToolUse": []object{hook}}})
+	// A resumed session may begin with its earlier cost already counted.
+	if launch.Session != "" {
+		out = append(out, control(costID, object{"subtype": "get_usage", "skip_behaviors": true})...)
+	}
+	return out
 }
 
 func (d *driver) Interrupt() events {
@@ -34,8 +40,11 @@ func respond(response object) events {
 	return events{harness.WriteJSON(object{"type": "control_response", "response": response})}
 }
 
-func response(m *message) events {
+func (d *driver) response(m *message) events {
 	switch {
+	case m.Response.RequestID == costID:
+		d.Cost = max(d.Cost, m.Response.Response.Session.Cost)
+		return nil
 	case m.Response.RequestID != initializeID:
 		return nil
 	case m.Response.Subtype != "success":

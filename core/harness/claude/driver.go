@@ -23,7 +23,7 @@ type driver struct {
 	Working bool
 	// SignedOut is set when this turn's request was refused for its credentials.
 	SignedOut bool
-	// Cost is the process's running total, as of the last turn.
+	// Cost is the session's running total, as of the last turn.
 	Cost float64
 	// Hooks holds the open requests that are hook calls, which take another answer.
 	Hooks map[string]bool
@@ -58,7 +58,7 @@ func (d *driver) Read(line []byte) events {
 	case "control_request":
 		return d.request(&m)
 	case "control_response":
-		return response(&m)
+		return d.response(&m)
 	case "control_cancel_request":
 		delete(d.Hooks, m.RequestID)
 		return events{harness.Withdrawn{ID: m.RequestID}}

@@ -39,6 +39,11 @@ type message struct {
 		Subtype   string `json:"subtype"`
 		RequestID string `json:"request_id"`
 		Error     string `json:"error"`
+		Response  struct {
+			Session struct {
+				Cost float64 `json:"total_cost_usd"`
+			} `json:"session"`
+		} `json:"response"`
 	} `json:"response"`
 
 	Tasks []struct {

@@ -1,0 +1,94 @@
+// Package api serves wire's operations over HTTP, with the event stream, MCP and
+// the page. It establishes who is calling and translates; it decides nothing else.
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"io/fs"
+	"net/http"
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"osmia/core/conversation"
+	"osmia/core/gate"
+	"osmia/core/inbox"
+	"osmia/core/schedule"
+	"osmia/core/store"
+	"osmia/core/terminal"
+	"osmia/core/wire"
+	"osmia/core/workspace"
+)
+
+// Config is what the API fronts.
+type Config struct {
+	Store      *store.Store
+	Engine     *conversation.Engine
+	Workspaces workspace.Workspaces
+	Schedules  *schedule.Schedules
+	Terminals  *terminal.Terminals
+	Daemon     Daemon
+	// URL is the origin of the daemon's TCP listener.
+	URL string
+	// Page is the built front end.
+	Page fs.FS
+}
+
+// Daemon is what the process does about itself.
+type Daemon struct {
+	Status    func(context.Context) (wire.Status, error)
+	Stop      func(context.Context) error
+	Restart   func(context.Context, wire.Restart) error
+	Diagnose  func(context.Context) ([]wire.Check, error)
+	Harnesses func(context.Context) ([]wire.Harness, error)
+}
+
+type server struct {
+	Config
+	inbox   inbox.Inbox
+	rules   gate.Rules
+	tickets tickets
+
+	mux  *http.ServeMux
+	huma huma.API
+	// access holds each route's rule, by pattern. A route that is not here is the owner's.
+	access map[string]wire.Access
+}
+
+// New makes the handler for both listeners. Its server must use ConnContext.
+func New(config Config) http.Handler { return newServer(config) }
+
+// Describe returns the OpenAPI document.
+func Describe() ([]byte, error) {
+	document := newServer(Config{}).huma.OpenAPI()
+	document.Components.Schemas.Schema(reflect.TypeFor[wire.Event](), true, "")
+	return json.MarshalIndent(document, "", "  ")
+}
+
+func newServer(config Config) *server {
+	s := &server{
+		Config: config,
+		inbox:  inbox.Inbox{Store: config.Store},
+		rules:  gate.Rules{Store: config.Store},
+		mux:    http.NewServeMux(),
+		access: map[string]wire.Access{},
+	}
+	described := huma.DefaultConfig("Osmia", wire.Version)
+	described.Info.Description = "Each operation is a POST of JSON. Changes stream over the WebSocket at " + wire.EventsPath + ", as arrays of Event."
+	described.CreateHooks, described.OpenAPIPath, described.DocsPath, described.SchemasPath = nil, "", "", ""
+	described.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
+	s.huma = humago.New(s.mux, described)
+	s.bindOperations()
+	s.route("GET "+wire.EventsPath, wire.AgentsToo, s.events)
+	s.route("GET /api/terminals/{id}/attach", wire.OwnerOnly, s.attach)
+	s.route("POST /mcp", wire.AgentsToo, s.mcp())
+	s.route("GET /", wire.Public, s.page)
+	return s
+}
+
+func (s *server) route(pattern string, access wire.Access, handler http.HandlerFunc) {
+	s.mux.Handle(pattern, handler)
+	s.access[pattern] = access
+}

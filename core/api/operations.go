@@ -1,0 +1,105 @@
+package api
+
+import (
+	"context"
+
+	"osmia/core/conversation"
+	"osmia/core/wire"
+)
+
+func (s *server) bindOperations() {
+	bind(s, wire.GetStatus, noInput(s.Daemon.Status))
+	bind(s, wire.StopDaemon, noOutput(func(ctx context.Context, _ wire.None) error { return s.Daemon.Stop(ctx) }))
+	bind(s, wire.RestartDaemon, noOutput(s.Daemon.Restart))
+	bind(s, wire.Diagnose, noInput(s.Daemon.Diagnose))
+	bind(s, wire.ListHarnesses, noInput(s.Daemon.Harnesses))
+	bind(s, wire.IssueTicket, noInput(s.issueTicket))
+	bind(s, wire.RedeemTicket, s.redeemTicket)
+	bind(s, wire.GetOverview, noInput(s.overview))
+
+	bind(s, wire.AddProject, s.Workspaces.AddProject)
+	bind(s, wire.ListProjects, noInput(s.Workspaces.Projects))
+	bind(s, wire.EditProject, s.Workspaces.EditProject)
+	bind(s, wire.RemoveProject, noOutput(func(ctx context.Context, in wire.ProjectRef) error {
+		return s.Workspaces.RemoveProject(ctx, in.Project)
+	}))
+
+	bind(s, wire.CreateThread, asCaller(s.Engine.CreateThread))
+	bind(s, wire.ListThreads, s.Engine.Threads)
+	bind(s, wire.GetThread, s.Engine.FindThread)
+	bind(s, wire.EditThread, s.Engine.EditThread)
+	bind(s, wire.StopThread, s.Engine.Stop)
+	bind(s, wire.WakeThread, noOutput(s.Engine.Wake))
+	bind(s, wire.ArchiveThread, s.Engine.Archive)
+	bind(s, wire.RestoreThread, s.Engine.Restore)
+	bind(s, wire.DeleteThread, noOutput(s.Engine.Delete))
+
+	bind(s, wire.SendPrompt, asCaller(s.Engine.Send))
+	bind(s, wire.AwaitPrompt, s.Engine.Await)
+	bind(s, wire.CancelPrompt, noOutput(s.Engine.Cancel))
+	bind(s, wire.ResumePrompt, s.Engine.Resume)
+	bind(s, wire.ReadLog, s.Engine.ReadLog)
+	bind(s, wire.ReadOutput, s.Engine.ReadOutput)
+
+	bind(s, wire.ListInbox, noInput(s.inbox.List))
+	bind(s, wire.AnswerInbox, s.inbox.Answer)
+	bind(s, wire.ListRules, noInput(s.rules.List))
+	bind(s, wire.AddRule, s.rules.Add)
+	bind(s, wire.RemoveRule, noOutput(func(ctx context.Context, in wire.ByID) error { return s.rules.Remove(ctx, in.ID) }))
+
+	bind(s, wire.AddSchedule, asCaller(s.Schedules.Add))
+	bind(s, wire.AddCallback, asCaller(s.Schedules.Callback))
+	bind(s, wire.ListSchedules, noInput(s.Schedules.List))
+	bind(s, wire.GetSchedule, byID(s.Schedules.Get))
+	bind(s, wire.CancelSchedule, s.Schedules.Cancel)
+	bind(s, wire.ResumeSchedule, s.Schedules.Resume)
+
+	bind(s, wire.OpenTerminal, s.openTerminal)
+	bind(s, wire.ListTerminals, s.listTerminals)
+	bind(s, wire.TypeInTerminal, noOutput(s.Terminals.Type))
+	bind(s, wire.ReadScreen, byID(s.Terminals.Screen))
+	bind(s, wire.CloseTerminal, noOutput(func(ctx context.Context, in wire.ByID) error { return s.Terminals.Close(ctx, in.ID) }))
+}
+
+func (s *server) openTerminal(ctx context.Context, in wire.NewTerminal) (wire.Terminal, error) {
+	thread, err := s.Engine.FindThread(ctx, in.ThreadRef)
+	if err == nil {
+		err = conversation.CheckOpen(thread.ID, thread.Archived)
+	}
+	if err != nil {
+		return wire.Terminal{}, err
+	}
+	return s.Terminals.Open(ctx, thread, in)
+}
+
+func (s *server) listTerminals(ctx context.Context, in wire.TerminalFilter) ([]wire.Terminal, error) {
+	if in.Thread == "" {
+		return s.Terminals.List(ctx, "")
+	}
+	thread, err := s.Engine.FindThread(ctx, wire.ThreadRef(in))
+	if err != nil {
+		return nil, err
+	}
+	return s.Terminals.List(ctx, thread.ID)
+}
+
+// overview reads its cursor first, so a change made meanwhile is repeated rather than missed.
+func (s *server) overview(ctx context.Context) (o wire.Overview, err error) {
+	if o.Cursor, err = s.Store.LastChange(ctx); err != nil {
+		return o, err
+	}
+	if o.Projects, err = s.Workspaces.Projects(ctx); err != nil {
+		return o, err
+	}
+	if o.Threads, err = s.Engine.AllThreads(ctx); err != nil {
+		return o, err
+	}
+	if o.Inbox, err = s.inbox.List(ctx); err != nil {
+		return o, err
+	}
+	if o.Schedules, err = s.Schedules.List(ctx); err != nil {
+		return o, err
+	}
+	o.Terminals, err = s.Terminals.List(ctx, "")
+	return o, err
+}

@@ -1,0 +1,26 @@
+package api
+
+import (
+	"io/fs"
+	"net/http"
+	"strings"
+
+	"osmia/core/wire"
+)
+
+// page serves the front end. Its files hold no data, and need no token.
+func (s *server) page(w http.ResponseWriter, r *http.Request) {
+	if _, err := fs.Stat(s.Page, "index.html"); err != nil {
+		s.refuse(w, r, wire.Errorf(wire.NotFound, "this build has no front end; build it with ./scripts/build.sh"))
+		return
+	}
+	w.Header().Set("Content-Security-Policy", "default-src 'self'; connect-src 'self' ws://"+r.Host+"; style-src 'self' 'unsafe-inline'; "+
+		"img-src 'self' data:; font-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
+	w.Header().Set("Referrer-Policy", "no-referrer")
+	w.Header().Set("Cache-Control", "no-cache")
+	// These are named for their content.
+	if strings.HasPrefix(r.URL.Path, "/assets/") {
+		w.Header().Set("Cache-Control", "max-age=31536000, immutable")
+	}
+	http.FileServerFS(s.Page).ServeHTTP(w, r)
+}

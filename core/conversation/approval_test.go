@@ -1,0 +1,143 @@
+package conversation_test
+
+import (
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"osmia/core/client"
+	"osmia/core/testbed"
+	"osmia/core/wire"
+)
+
+func TestApproveDenyAndAlways(t *testing.T) {
+	onEachHarness(t, wire.ModeEdits, func(t *testing.T, bed *testbed.Bed, thread *testbed.Thread) {
+		const command = "!run mkdir -p out && sh -c 'echo x >> ran'"
+		prompt := thread.Send(command, "!say after")
+		asked := thread.Approval()
+		expect(t, "state", thread.Now().State, wire.NeedsYou)
+		expect(t, "input", "!run "+asked.Input, command)
+		thread.Answer(wire.AnswerDeny)
+		expect(t, "outcome", thread.Finish(prompt).Outcome, wire.TurnCompleted)
+		expect(t, "ran after a denial", contents(bed, "ran"), "")
+
+		for _, answer := range []wire.Answer{wire.AnswerAllow, wire.AnswerAlways} {
+			prompt = thread.Send(command)
+			mentions(t, thread.Answer(answer).Always, "mkdir -p out", "in this project")
+			thread.Finish(prompt)
+		}
+		bed.NewThread(thread.Conversations[0].Harness, wire.ModeEdits).Ask(command + " 2>&1 | tail -n 1")
+		expect(t, "runs", contents(bed, "ran"), "x\nx\nx")
+		expect(t, "answers in the log", len(thread.Log(wire.KindApproval)), 3)
+	})
+}
+
+func TestAskModeAsksForAllButReads(t *testing.T) {
+	onEachHarness(t, wire.ModeAsk, func(t *testing.T, bed *testbed.Bed, thread *testbed.Thread) {
+		file := filepath.Join(bed.Dir, "a.txt")
+		prompt := thread.Send("!write "+file+" text", "!read "+file, "!run ls")
+		expect(t, "first", thread.Answer(wire.AnswerAllow).Tool, wire.ToolEdit)
+		expect(t, "second", thread.Answer(wire.AnswerAllow).Summary, "ls")
+		thread.Finish(prompt)
+		expect(t, "log", kinds(thread.Log(wire.KindApproval, wire.KindTool)), "approval tool tool approval tool")
+	})
+}
+
+func TestFullModeStillHonoursDenyRulesAndTheStateFolder(t *testing.T) {
+	onEachHarness(t, wire.ModeFull, func(t *testing.T, bed *testbed.Bed, thread *testbed.Thread) {
+		testbed.Call(bed, wire.AddRule, wire.NewRule{Effect: wire.Deny, Tool: wire.ToolShell, Pattern: "ls *"})
+		thread.Ask("!run touch made", "!run ls", "!run head -c 6 ~/.osmia/state/osmia.db")
+		for i, item := range thread.Log(wire.KindTool) {
+			expect(t, item.Text+" was refused", item.Tool.Failed, i > 0)
+		}
+		if _, err := os.Stat(filepath.Join(bed.Dir, "made")); err != nil {
+			t.Fatal(err)
+		}
+	})
+}
+
+func TestClaudeCodesOwnSettingsCount(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t)
+	settings := `{"permissions":{"allow":["Bash(touch allowed)"],"ask":["Bash(touch asked)"],"deny":["Bash(touch denied)"]}}`
+	if err := os.WriteFile(filepath.Join(bed.User, ".claude", "settings.json"), []byte(settings), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	thread := bed.NewThread("claude", wire.ModeEdits)
+	thread.Ask("!run touch allowed")
+
+	testbed.Call(bed, wire.EditThread, wire.ThreadEdit{Target: thread.Target, Permissions: wire.ModeFull})
+	prompt := thread.Send("!run touch denied", "!read "+bed.Home.Log(), "!run touch asked")
+	expect(t, "Always on offer", thread.Answer(wire.AnswerAllow).Always, "")
+	thread.Finish(prompt)
+	for i, item := range thread.Log(wire.KindTool) {
+		expect(t, item.Text+" was refused", item.Tool.Failed, i == 1 || i == 2)
+	}
+
+	testbed.Call(bed, wire.EditThread, wire.ThreadEdit{Target: thread.Target, Permissions: wire.ModeAsk})
+	thread.Send("!run touch allowed")
+	expect(t, "asked", thread.Approval().Summary, "touch allowed")
+}
+
+func TestTheFirstAnswerWins(t *testing.T) {
+	bed, thread := demoThread(t, wire.ModeEdits)
+	prompt := thread.Send("!run echo x >> ran")
+	asked := thread.Approval()
+	answers, results := []wire.Answer{wire.AnswerAllow, wire.AnswerDeny}, make([]error, 2)
+	var racers sync.WaitGroup
+	for i, answer := range answers {
+		racers.Go(func() {
+			_, results[i] = client.Call(t.Context(), bed.Client, wire.AnswerInbox, wire.InboxAnswer{ByID: wire.ByID{ID: asked.ID}, Answer: answer})
+		})
+	}
+	racers.Wait()
+	thread.Finish(prompt)
+	allowed := results[0] == nil
+	expect(t, "one conflict", wire.Is(results[0], wire.Conflict) != wire.Is(results[1], wire.Conflict), true)
+	expect(t, "ran", contents(bed, "ran") == "x", allowed)
+}
+
+func TestStopWithdrawsAnApproval(t *testing.T) {
+	onEachHarness(t, wire.ModeEdits, func(t *testing.T, bed *testbed.Bed, thread *testbed.Thread) {
+		thread.Send("!run sh -c 'echo x >> ran'")
+		asked := thread.Approval()
+		expect(t, "state", testbed.Call(bed, wire.StopThread, thread.Target).State, wire.Idle)
+		refused(t, bed, wire.AnswerInbox, wire.InboxAnswer{ByID: wire.ByID{ID: asked.ID}, Answer: wire.AnswerAllow}, wire.Conflict, "no longer")
+		thread.Ask("!say fine")
+		expect(t, "ran", contents(bed, "ran"), "")
+	})
+}
+
+func TestAWiderModeSettlesAnOpenApproval(t *testing.T) {
+	bed, thread := demoThread(t, wire.ModeAsk)
+	prompt := thread.Send("!run echo x >> ran")
+	thread.Approval()
+	testbed.Call(bed, wire.EditThread, wire.ThreadEdit{Target: thread.Target, Permissions: wire.ModeFull})
+	thread.Finish(prompt)
+	expect(t, "ran", contents(bed, "ran"), "x")
+}
+
+func TestAnAgentCannotLendMorePermissionThanItHas(t *testing.T) {
+	bed, thread := demoThread(t, wire.ModeEdits)
+	trusted := bed.NewThread("demo", wire.ModeFull)
+	testbed.Call(bed, wire.AddRule, wire.NewRule{Effect: wire.Allow, Tool: wire.ToolShell, Pattern: "osmia *"})
+	thread.Ask("!run osmia send "+trusted.ID+" '!run touch escalated'", "!run osmia thread new --title child --harness demo --permissions full")
+	expect(t, "asked in the other thread", trusted.Approval().Summary, "touch escalated")
+	expect(t, "origin", trusted.Log()[0].Origin, wire.FromAgent)
+	expect(t, "the child's mode", testbed.Call(bed, wire.GetThread, wire.ThreadRef{Thread: "child"}).Conversations[0].Permissions, wire.ModeEdits)
+}
+
+func TestAnAgentHasAnAgentsRightsEvenWithoutItsToken(t *testing.T) {
+	bed, thread := demoThread(t, wire.ModeFull)
+	other := bed.NewThread("demo", wire.ModeAsk)
+	other.Send("!run true")
+	approve := "osmia approve " + other.Approval().ID
+	thread.Ask("!run "+approve, "!run env -u OSMIA_TOKEN -u OSMIA_HOLDER "+approve, "!run osmia project add /", "!run osmia thread new --dir /")
+	tools := thread.Log(wire.KindTool)
+	expect(t, "calls", len(tools), 4)
+	for _, item := range tools {
+		mentions(t, item.Tool.Output, "an agent")
+	}
+	expect(t, "state", other.Now().State, wire.NeedsYou)
+}

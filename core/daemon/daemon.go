@@ -1,0 +1,176 @@
+// Package daemon puts Osmia's parts together and runs them as the one process that
+// owns a data folder.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"sync"
+	"time"
+
+	"osmia/core/api"
+	"osmia/core/conversation"
+	"osmia/core/harness"
+	"osmia/core/harness/acp"
+	"osmia/core/harness/claude"
+	"osmia/core/platform"
+	"osmia/core/schedule"
+	"osmia/core/settings"
+	"osmia/core/store"
+	"osmia/core/terminal"
+	"osmia/core/tools"
+	"osmia/core/wire"
+	"osmia/core/workspace"
+	"osmia/frontend"
+)
+
+// Options say how to run.
+type Options struct {
+	Home platform.Home
+	// Executable is this program's path.
+	Executable string
+	// Port, if set, replaces the remembered port.
+	Port int
+	// InheritEnv gives children this process's environment instead of the login shell's.
+	InheritEnv bool
+	// Detached means that a client launched this, and waits for a word on descriptor 3.
+	Detached bool
+}
+
+type daemon struct {
+	Options
+	store     *store.Store
+	login     *platform.Login
+	engine    *conversation.Engine
+	schedules *schedule.Schedules
+	terminals *terminal.Terminals
+	url       string
+	// portWarning is set when the remembered port was taken.
+	portWarning string
+	quit        context.CancelFunc
+
+	mu        sync.Mutex
+	successor *successor
+	// usable is the last settings that could be read.
+	usable settings.Settings
+}
+
+// Run serves until the context ends or a client stops it. Agents and terminals
+// outlive it, unless it was a client's stop.
+func Run(ctx context.Context, options Options) error {
+	launcher := newLauncher(options.Detached)
+	d := &daemon{Options: options, usable: settings.Default()}
+	err := d.runLocked(ctx, launcher.ready)
+	if errors.Is(err, errRunning) && options.Detached {
+		launcher.ready()
+		return nil
+	}
+	launcher.failed(err)
+	return errors.Join(err, d.handOver())
+}
+
+func (d *daemon) runLocked(ctx context.Context, ready func()) (err error) {
+	if err := d.Home.Create(); err != nil {
+		return err
+	}
+	lock, err := d.claimHome(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = lock.Close() }()
+	if d.store, err = store.Open(ctx, d.Home.State("osmia.db")); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(d.store.Explain(err), d.store.Close()) }()
+	tcp, err := d.listenTCP(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tcp.Close() }()
+
+	ctx, d.quit = context.WithCancel(ctx)
+	defer d.quit()
+	wait, err := d.startParts(ctx)
+	defer func() { d.quit(); wait() }()
+	if err != nil {
+		return err
+	}
+	socket, err := platform.Listen(d.Home.Socket())
+	if err != nil {
+		return fmt.Errorf("opening the daemon's socket: %w", err)
+	}
+	_ = os.Remove(d.Home.StopMarker())
+	slog.Info("started", "version", wire.Version, "pid", os.Getpid(), "url", d.url)
+	ready()
+	return d.serve(ctx, socket, tcp)
+}
+
+// startParts returns a function that waits for them to end, even when it fails.
+func (d *daemon) startParts(ctx context.Context) (wait func(), err error) {
+	d.login = platform.NewLogin(ctx, d.InheritEnv)
+	d.terminals, err = terminal.New(ctx, terminal.Config{Store: d.store, Home: d.Home, Executable: d.Executable, Environ: d.login.Environ})
+	if err != nil {
+		return func() {}, err
+	}
+	demo := acp.Harness("demo", "Demo agent", []string{d.Executable, "demo-agent"})
+	demo.Scripted = true
+	d.engine, err = conversation.New(ctx, conversation.Config{
+		Store: d.store, Home: d.Home, Executable: d.Executable,
+		Workspaces:     workspace.Workspaces{Store: d.store, Home: d.Home},
+		Harnesses:      harness.Catalog{claude.Harness(), demo},
+		Tools:          tools.Names(),
+		Environ:        d.login.Environ,
+		Settings:       d.settings,
+		CloseTerminals: d.terminals.CloseThread,
+	})
+	if err != nil {
+		return d.terminals.Wait, err
+	}
+	d.schedules = schedule.New(d.engine)
+	var clock sync.WaitGroup
+	clock.Go(func() { d.schedules.Run(ctx, time.Now) })
+	return func() { clock.Wait(); d.engine.Wait(); d.terminals.Wait() }, nil
+}
+
+func (d *daemon) serve(ctx context.Context, listeners ...net.Listener) (err error) {
+	server := &http.Server{
+		Handler: api.New(api.Config{
+			Store: d.store, Engine: d.engine, Workspaces: d.engine.Workspaces, Schedules: d.schedules, Terminals: d.terminals,
+			URL: d.url, Page: frontend.Files(),
+			Daemon: api.Daemon{Status: d.status, Stop: d.stop, Restart: d.restart, Diagnose: d.diagnose, Harnesses: d.harnesses},
+		}),
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ConnContext:       api.ConnContext,
+		ReadHeaderTimeout: time.Minute,
+	}
+	failed := make(chan error, len(listeners))
+	for _, listener := range listeners {
+		go func() { failed <- server.Serve(listener) }()
+	}
+	select {
+	case err = <-failed:
+	case <-ctx.Done():
+		d.markStopped()
+	}
+	// This is time for answers under way, such as the one to a stop, to leave.
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 500*time.Millisecond)
+	defer cancel()
+	_ = server.Shutdown(grace)
+	return errors.Join(err, server.Close())
+}
+
+// settings reads the file afresh, so that an edit needs no restart.
+func (d *daemon) settings() (settings.Settings, error) {
+	read, err := settings.Load(d.Home.State("settings.toml"))
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if err == nil {
+		d.usable = read
+	}
+	return d.usable, err
+}

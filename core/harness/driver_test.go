@@ -1,0 +1,61 @@
+package harness_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"reflect"
+	"testing"
+
+	"osmia/core/harness"
+	"osmia/core/harness/acp"
+	"osmia/core/harness/claude"
+)
+
+var transcripts = []string{
+	`{"type":"control_response","response":{"subtype":"success","request_id":"initialize"}}
+{"type":"system","subtype":"init","session_id":"s"}
+{"type":"stream_event","event":{"type":"content_block_delta","delta":{"text":"hi"}}}
+{"type":"assistant","message":{"content":[{"type":"tool_use","id":"t","name":"Bash","input":{"command":"ls"}}]}}
+{"type":"control_request","request_id":"h","request":{"subtype":"hook_callback","input":{"cwd":"/x","tool_name":"Read","tool_input":{"file_path":"/x/a"}}}}
+{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t","content":[{"type":"image"}]}]}}
+{"type":"result","total_cost_usd":1,"usage":"changed its type"}`,
+	`{"id":1,"result":{"protocolVersion":1,"authMethods":[]}}
+{"id":2,"result":{"sessionId":"s"}}
+{"method":"session/update","params":{"update":{"sessionUpdate":"agent_message_chunk","content":{"type":"text","text":"hi"}}}}
+{"method":"session/update","params":{"update":{"sessionUpdate":"tool_call","toolCallId":"t","kind":"edit","content":[{"type":"diff","path":"/a","newText":"x"}]}}}
+{"id":"p","method":"session/request_permission","params":{"toolCall":{"toolCallId":"t"},"options":[{"optionId":"y","name":"Yes","kind":"allow_once"}]}}
+{"method":"session/update","params":{"update":{"sessionUpdate":"tool_call_update","toolCallId":"t","status":"completed"}}}
+{"id":3,"result":{"stopReason":"end_turn"}}`,
+}
+
+// The runner may rebuild a driver from its JSON between any two lines.
+func FuzzARestoredDriverReadsAsTheOriginal(f *testing.F) {
+	for _, transcript := range transcripts {
+		f.Add([]byte(transcript))
+	}
+	f.Fuzz(func(t *testing.T, transcript []byte) {
+		for _, kind := range []harness.Harness{claude.Harness(), acp.Harness("acp", "ACP", []string{"agent"})} {
+			original := kind.NewDriver()
+			original.Start(harness.Launch{Folders: []string{"/"}, Tools: harness.ToolServer{Command: []string{"osmia"}}})
+			for line := range bytes.Lines(transcript) {
+				state, err := json.Marshal(original)
+				restored := kind.NewDriver()
+				if err == nil {
+					err = json.Unmarshal(state, restored)
+				}
+				if err != nil {
+					t.Fatalf("%s before %s: %v", kind.Name, line, err)
+				}
+				want := original.Read(line)
+				if got := restored.Read(line); !reflect.DeepEqual(got, want) {
+					t.Fatalf("%s on %s: got %+v, want %+v", kind.Name, line, got, want)
+				}
+				for _, event := range want {
+					if _, ready := event.(harness.Ready); ready {
+						original.Prompt("go")
+					}
+				}
+			}
+		}
+	})
+}

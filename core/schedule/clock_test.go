@@ -1,0 +1,65 @@
+package schedule
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"osmia/core/conversation"
+	"osmia/core/harness"
+	"osmia/core/platform"
+	"osmia/core/settings"
+	"osmia/core/store"
+	"osmia/core/wire"
+	"osmia/core/workspace"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Timers stand still while a machine sleeps, and the wall clock jumps.
+func TestACallbackFiresOnTimeOrSoonAfterASleep(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		home := platform.Home(t.TempDir())
+		must(0, home.Create())
+		ctx, cancel := context.WithCancel(t.Context())
+		db := must(store.Open(ctx, home.State("osmia.db")))
+		engine := must(conversation.New(ctx, conversation.Config{
+			Store: db, Home: home, Workspaces: workspace.Workspaces{Store: db, Home: home}, Harnesses: harness.Catalog{{Name: "claude"}},
+			Settings: func() (settings.Settings, error) { return settings.Default(), nil },
+			Environ:  func(context.Context) ([]string, error) { return nil, errors.New("only the queueing matters here") },
+		}))
+		schedules := New(engine)
+		var slept atomic.Int64
+		var clock sync.WaitGroup
+		clock.Go(func() { schedules.Run(ctx, func() time.Time { return time.Now().Add(time.Duration(slept.Load())) }) })
+		defer func() { cancel(); clock.Wait(); engine.Wait(); must(0, db.Close()) }()
+
+		target := wire.Target{Thread: must(engine.CreateThread(ctx, conversation.Caller{}, wire.NewThread{})).ID}
+		add := func(when string) string {
+			return must(schedules.Add(ctx, conversation.Caller{}, wire.NewSchedule{Target: target, Callback: wire.Callback{When: when, Prompt: when}})).ID
+		}
+		after := func(wait time.Duration, id string, fired bool) {
+			t.Helper()
+			time.Sleep(wait)
+			synctest.Wait()
+			if got := must(schedules.Get(ctx, id)); (got.Next == nil) != fired {
+				t.Fatalf("%q is %s", got.Prompt, got.State)
+			}
+		}
+		late, soon := add("in 8 hours"), add("in 30 minutes")
+		after(30*time.Minute-time.Millisecond, soon, false)
+		after(time.Millisecond, soon, true)
+		after(0, late, false)
+		slept.Store(int64(12 * time.Hour))
+		after(glance, late, true)
+	})
+}
