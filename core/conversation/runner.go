@@ -218,7 +218,7 @@ func (r *runner) detach() {
 		return
 	}
 	_ = r.link.Close()
-	for range r.journal.lines { //nolint:revive // Draining lets the reader end.
+	for range r.journal.lines { // Draining lets the reader end.
 	}
 	r.link, r.journal = nil, nil
 }
