@@ -52,18 +52,18 @@ func Load(path string) (Settings, error) {
 }
 
 // file is the layout of settings.toml.
-type file struct {
-	ParkAfter   duration `toml:"park_after"`
-	Harness     word     `toml:"default_harness"`
-	Permissions mode     `toml:"default_permissions"`
+type file[Duration, Word, Mode any] struct {
+	ParkAfter   Duration `toml:"park_after"`
+	Harness     Word     `toml:"default_harness"`
+	Permissions Mode     `toml:"default_permissions"`
 	Harnesses   map[string]struct {
-		Command word `toml:"command"`
+		Command Word `toml:"command"`
 	} `toml:"harness"`
 }
 
 func parse(text []byte) (Settings, error) {
 	s := Default()
-	f := file{ParkAfter: duration{s.ParkAfter}, Harness: word{s.Harness}, Permissions: mode{s.Permissions}}
+	f := file[duration, word, mode]{ParkAfter: duration{s.ParkAfter}, Harness: word{s.Harness}, Permissions: mode{s.Permissions}}
 	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&f)
 
@@ -73,11 +73,14 @@ func parse(text []byte) (Settings, error) {
 			s.Commands[name] = harness.Command.value
 		}
 	}
-	return s, explain(err)
+	return s, explain(text, err)
 }
 
 // explain words a decoding error for the person who edited the file.
-func explain(err error) error {
+func explain(text []byte, err error) error {
+	if err == nil {
+		return nil
+	}
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		var faults []string
 		for _, fault := range unknown.Errors {
@@ -89,6 +92,11 @@ func explain(err error) error {
 	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := fault.Position()
 		return fmt.Errorf("line %d: %s; correct or remove that line", line, strings.TrimPrefix(fault.Error(), "toml: "))
+	}
+	// The decoder gives no line when a check refuses a bare number, but it does for a number in place of a string.
+	if fault, ok := errors.AsType[*toml.DecodeError](toml.Unmarshal(text, &file[string, string, string]{})); ok {
+		line, _ := fault.Position()
+		return fmt.Errorf("line %d: %w; write the value in quotes", line, err)
 	}
 	return err
 }
