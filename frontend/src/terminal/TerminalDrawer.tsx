@@ -6,7 +6,7 @@ import { persist } from "zustand/middleware";
 import { call, messageOf } from "../api/client";
 import { isMac } from "../api/desktop";
 import type { Thread } from "../api/types";
-import { toggleTerminal } from "../state/prefs";
+import { toggleTerminal, usePrefs } from "../state/prefs";
 import { useStore } from "../state/store";
 import { Button, IconButton } from "../ui/Button";
 import { Empty, Failed, Loading } from "../ui/Empty";
@@ -18,6 +18,10 @@ import { TerminalView } from "./TerminalView";
 /** The selected terminal of each thread. It survives a reload. */
 const useSelection = create<Record<string, string>>()(persist(() => ({}), { name: "osmia.terminals" }));
 
+/** Coming back to a thread leaves the keyboard with its composer, so that no prompt is typed into a shell. */
+let justOpened = true;
+usePrefs.subscribe((now, before) => (justOpened ||= now.terminals.length > before.terminals.length));
+
 export default function TerminalDrawer({ thread }: { thread: Thread }) {
   return <Drawer key={thread.id} thread={thread} />;
 }
@@ -26,7 +30,7 @@ function Drawer({ thread }: { thread: Thread }) {
   const terminals = useStore((store) => store.overview.terminals).filter((one) => one.thread === thread.id);
   const chosen = useSelection((selection) => selection[thread.id]);
   const selected = terminals.find(({ id }) => id === chosen) ?? terminals.at(-1);
-  const [focus, setFocus] = useState(1);
+  const [focus, setFocus] = useState(justOpened ? 1 : 0);
   const [finding, setFinding] = useState(0);
   const body = useRef<HTMLDivElement>(null);
 
@@ -51,6 +55,7 @@ function Drawer({ thread }: { thread: Thread }) {
 
   const openFirst = useEffectEvent(() => terminals.length === 0 && !thread.archived && open.mutate());
   useEffect(() => {
+    justOpened = false;
     // The timer lets React's second run of an effect in development cancel the first.
     const timer = setTimeout(openFirst);
     return () => clearTimeout(timer);

@@ -56,6 +56,7 @@ export const themeFor = (isDark: boolean) => (isDark ? dark : light);
 export const highlightsFor = (isDark: boolean): ISearchOptions["decorations"] => ({
   matchBackground: isDark ? "#4d3d1b" : "#fbe8bb",
   activeMatchBackground: isDark ? "#8c5a00" : "#f4b740",
+  activeMatchBorder: isDark ? "#efb445" : "#8c5a00",
   matchOverviewRuler: "#f4b740",
   activeMatchColorOverviewRuler: "#8c5a00",
 });

@@ -3,6 +3,9 @@ const offsetSize = 8;
 const shownEvery = 128 << 10;
 const maxInput = 64 << 10;
 
+const reset = "\x18\x1bc\x1b[?25h";
+const hideCursor = "\x18\x1b[?25l";
+
 type Control = { type: "replay" | "exit" | "closed" } | { type: "refused"; message: string };
 
 /** What a stream needs of xterm.js. */
@@ -89,10 +92,11 @@ export class TerminalStream {
 
   private obey(control: Control) {
     // A reset in the stream, unlike reset(), waits its turn behind output that is not parsed yet.
-    if (control.type === "replay") this.screen.write("\x18\x1bc\x1b[?25h");
+    if (control.type === "replay") this.screen.write(reset);
     else if (control.type === "refused") this.hooks.refused(control.message);
     else {
       this.ended = true;
+      this.screen.write(hideCursor);
       this.pause();
     }
   }
