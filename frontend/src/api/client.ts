@@ -1,3 +1,4 @@
+import { sentence } from "../ui/format";
 import type { operations } from "./schema";
 import type { Failure, Session } from "./types";
 
@@ -41,7 +42,7 @@ export async function call<O extends Op>(op: O, input: Input<O>): Promise<Output
   }
   if (response.ok) return body as Output<O>;
   const { code, message } = body as Failure;
-  throw new ApiError(code, message);
+  throw new ApiError(code, sentence(message));
 }
 
 /** Opens one of the daemon's WebSockets, signed in. */

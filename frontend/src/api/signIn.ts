@@ -3,6 +3,7 @@ import { desktop } from "./desktop";
 
 const tokenKey = "osmia.token";
 let ticket: string | undefined;
+let refused = false;
 
 /** Moves a ticket out of the address bar, for the next signIn. It reports whether there was one. */
 export function takeTicket(): boolean {
@@ -16,22 +17,23 @@ export function takeTicket(): boolean {
 /** Finds the daemon and a token for it. In the native window this also restarts a crashed daemon. */
 export async function signIn() {
   if (desktop) return setSession(await desktop.Connect());
-  const refusal = await redeemTicket();
+  await redeemTicket();
   const token = localStorage.getItem(tokenKey);
-  if (!token) throw new ApiError("unauthorized", refusal);
+  if (!token) throw new ApiError("unauthorized", "This browser is not signed in.");
   setSession({ url: location.origin, token });
 }
 
-/** Returns why the ticket was refused, if it was: a token from an earlier visit may still be good. */
-async function redeemTicket(): Promise<string> {
-  if (!ticket) return "";
-  let refusal = "";
+/** A refused ticket is not yet a failure: a token from an earlier visit may still be good. */
+async function redeemTicket() {
+  if (!ticket) return;
   try {
     localStorage.setItem(tokenKey, (await call("ticket.redeem", { ticket })).token);
+    refused = false;
   } catch (error) {
-    if (hasCode(error, "offline")) throw error;
-    refusal = "That sign-in link has expired or was already used.";
+    if (!hasCode(error, "unauthorized")) throw error;
+    refused = true;
   }
   ticket = undefined;
-  return refusal;
 }
+
+export const ticketProblem = () => (refused ? "That sign-in link has expired or was already used." : undefined);

@@ -27,7 +27,7 @@ export function Composer({ name, placeholder, rows, deliver, onType, children, t
   const field = useGrowingField(text);
   return (
     <form
-      className="relative rounded-2xl bg-raised shadow-float outline-faint/60 has-[textarea:focus]:outline-1"
+      className="relative rounded-2xl bg-raised shadow-float outline-faint/35 has-[textarea:focus]:outline-1"
       onSubmit={(event) => {
         event.preventDefault();
         if (canSend) sending.mutate();

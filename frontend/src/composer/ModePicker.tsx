@@ -3,7 +3,7 @@ import type { Harness, Mode } from "../api/types";
 import { Picker, type Choice } from "../ui/Menu";
 
 const modes: Choice<Mode>[] = [
-  { value: "ask", label: "Ask first", icon: Hand, detail: "Only reading goes ahead. Everything else asks you." },
+  { value: "ask", label: "Ask first", icon: Hand, detail: "Reading goes ahead. The rest asks you." },
   {
     value: "edits",
     label: "Allow edits",
@@ -20,7 +20,7 @@ const modes: Choice<Mode>[] = [
 
 const sights: Record<Harness["sight"], (label: string) => string> = {
   all: (label) => `Osmia checks every tool call that ${label} makes.`,
-  "asked-only": (label) => `Osmia checks only the tool calls that ${label} asks about.`,
+  "asked-only": (label) => `Osmia checks only the calls that ${label} asks about.`,
   none: (label) => `Osmia sees none of the tool calls that ${label} makes, so no mode can hold it back.`,
 };
 

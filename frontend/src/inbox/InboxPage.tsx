@@ -6,7 +6,7 @@ import { navigate, threadHref } from "../state/route";
 import { useStore } from "../state/store";
 import { Button } from "../ui/Button";
 import { Empty } from "../ui/Empty";
-import { ago } from "../ui/format";
+import { ago, sentence } from "../ui/format";
 import { useNow } from "../ui/useNow";
 import { ApprovalCard } from "./ApprovalCard";
 
@@ -63,7 +63,7 @@ function FailureCard({ failure: { id, summary, prompt } }: { failure: InboxItem 
     <div role="group" aria-label="Failure" className="card p-3.5">
       <p className="flex gap-2 wrap-anywhere whitespace-pre-wrap">
         <TriangleAlert className="mt-0.5 text-danger" />
-        {summary}
+        {sentence(summary)}
       </p>
       <div className="mt-3 flex gap-2">
         {prompt && (

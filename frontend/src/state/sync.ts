@@ -1,8 +1,9 @@
 import { ApiError, call, hasCode, messageOf } from "../api/client";
 import { desktop } from "../api/desktop";
 import { queries } from "../api/queries";
-import { signIn } from "../api/signIn";
+import { signIn, ticketProblem } from "../api/signIn";
 import type { Change, Thread } from "../api/types";
+import { sentence } from "../ui/format";
 import { applyToLog, lastSeq, logFrom, withOlder } from "./log";
 import { applyToOverview, put } from "./overview";
 import { useStore, type Link } from "./store";
@@ -36,8 +37,8 @@ export async function connect() {
 }
 
 function linkAfter(error: unknown): Link {
-  if (!(error instanceof ApiError)) return { status: "stopped", message: messageOf(error) };
-  if (hasCode(error, "unauthorized") && !desktop) return { status: "signed-out", message: error.message };
+  if (!(error instanceof ApiError)) return { status: "stopped", message: sentence(messageOf(error)) };
+  if (hasCode(error, "unauthorized") && !desktop) return { status: "signed-out", message: ticketProblem() };
   return { status: "lost", message: hasCode(error, "offline") ? undefined : error.message };
 }
 

@@ -1,11 +1,12 @@
 import { Info } from "lucide-react";
-import { memo, useDeferredValue, useState } from "react";
+import { memo, useDeferredValue } from "react";
 import type { Item } from "../api/types";
 import { ApprovalCard } from "../inbox/ApprovalCard";
 import { Markdown } from "../markdown/Markdown";
 import { ScheduleCard } from "../schedule/ScheduleCard";
 import { PromptBubble } from "./PromptBubble";
 import type { Row } from "./rows";
+import { useUnlessSelected } from "./selection";
 import { AnsweredApproval, Thinking, ToolCall } from "./Steps";
 import { TurnEnd } from "./TurnEnd";
 
@@ -13,8 +14,6 @@ interface Props {
   row: Row;
   /** Whether nothing follows it and nothing is running. */
   last: boolean;
-  /** Whether the text selection begins or ends in it. */
-  selected: boolean;
   unfolded: boolean;
   toggle(key: string): void;
 }
@@ -29,14 +28,8 @@ export function RowView({ row, ...props }: Props) {
   );
 }
 
-const ItemView = memo(function ItemView({
-  item: latest,
-  last,
-  selected,
-  unfolded,
-  toggle,
-}: Omit<Props, "row"> & { item: Item }) {
-  const item = useUnlessSelected(useDeferredValue(latest), selected);
+const ItemView = memo(function ItemView({ item: latest, last, unfolded, toggle }: Omit<Props, "row"> & { item: Item }) {
+  const item = useUnlessSelected(latest.id, useDeferredValue(latest));
   const fold = { unfolded, toggle: () => toggle(item.id) };
   switch (item.kind) {
     case "prompt":
@@ -67,10 +60,3 @@ const ItemView = memo(function ItemView({
       );
   }
 });
-
-/** Rewriting a text node would collapse a selection in it, so a selected item stands still until it is let go. */
-function useUnlessSelected(item: Item, selected: boolean) {
-  const [still, setStill] = useState<Item>();
-  if (selected !== Boolean(still)) setStill(selected ? item : undefined);
-  return still ?? item;
-}

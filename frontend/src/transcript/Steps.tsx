@@ -19,8 +19,9 @@ import { Button } from "../ui/Button";
 import { Spinner } from "../ui/Empty";
 import { size } from "../ui/format";
 import { showModal } from "../ui/Modal";
+import { editSize } from "./edit";
 import { FullOutput } from "./FullOutput";
-import { editSize, withoutEscapes } from "./text";
+import { withoutEscapes } from "./text";
 import { ToolInput } from "./ToolInput";
 
 interface StepProps {
@@ -79,7 +80,9 @@ export function ToolCall(props: StepProps) {
   if (!tool) return null;
   const summary = (
     <>
-      <span className="truncate">{text || tool.name}</span>
+      <span className={`truncate ${tool.kind === "shell" && tool.input.startsWith(text) ? "font-mono text-sm" : ""}`}>
+        {text || tool.name}
+      </span>
       {tool.failed ? (
         <span className="shrink-0 text-sm text-danger">Failed</span>
       ) : (

@@ -3,7 +3,7 @@ import { useAction } from "../api/queries";
 import type { Item } from "../api/types";
 import { useStore } from "../state/store";
 import { Button } from "../ui/Button";
-import { clock } from "../ui/format";
+import { clock, sentence } from "../ui/format";
 import { outcomeWords, turnCosts, wasLost } from "./turn";
 
 export function TurnEnd({ turn, last }: { turn: Item; last: boolean }) {
@@ -43,7 +43,7 @@ function Unfinished({ turn, outcome, last }: { turn: Item; outcome: NonNullable<
             <span className="mr-2 font-medium">{outcomeWords[outcome]}</span>
             <span className="text-sm text-muted">{[clock(turn.time), ...turnCosts(turn)].join(" · ")}</span>
           </p>
-          <p className="mt-0.5 wrap-anywhere whitespace-pre-wrap text-muted">{turn.text}</p>
+          <p className="mt-0.5 wrap-anywhere whitespace-pre-wrap text-muted">{sentence(turn.text)}</p>
         </div>
         <div className="ml-auto flex gap-1.5 self-center">
           {failure && (

@@ -1,26 +1,6 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { editLines, editSize, revealed, withoutEscapes } from "./text";
+import { revealed, withoutEscapes } from "./text";
 import { turnCosts } from "./turn";
-
-test("an edit's lines keep their text, whatever it begins with", () => {
-  expect(editLines("a.c\n---x;\n+++x;\n+\n")).toEqual([
-    { sign: "", text: "a.c" },
-    { sign: "-", text: "--x;" },
-    { sign: "+", text: "++x;" },
-    { sign: "+", text: "" },
-  ]);
-  expect(editSize("a.c\n-x\n+y\n+z")).toEqual({ added: 2, removed: 1 });
-});
-
-test("no character of an edit is lost", () => {
-  const text = fc.string({ unit: fc.constantFrom("+", "-", "\n", " ", "é") });
-  const property = fc.property(text, (input) => {
-    const lines = editLines(`${input}\n`);
-    expect(lines.map((line) => line.sign + line.text).join("\n")).toBe(input);
-  });
-  fc.assert(property, { seed: 2 });
-});
 
 test("output loses its colours and titles, and nothing else", () => {
   expect(withoutEscapes("\x1b[1;31mred\x1b[0m \x1b]0;title\x07[ok]")).toBe("red [ok]");

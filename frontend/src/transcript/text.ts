@@ -1,23 +1,3 @@
-export interface EditLine {
-  sign: "+" | "-" | "";
-  text: string;
-}
-
-/** An edit's input is its path, then its lines marked - and +. */
-export const editLines = (input: string): EditLine[] =>
-  input
-    .replace(/\n$/, "")
-    .split("\n")
-    .map((line) =>
-      line[0] === "+" || line[0] === "-" ? { sign: line[0], text: line.slice(1) } : { sign: "", text: line },
-    );
-
-export function editSize(input: string) {
-  const lines = editLines(input);
-  const marked = (sign: string) => lines.filter((line) => line.sign === sign).length;
-  return { added: marked("+"), removed: marked("-") };
-}
-
 /** A command's output without the codes that would colour it or move the cursor in a terminal. */
 export const withoutEscapes = (output: string) =>
   // eslint-disable-next-line no-control-regex

@@ -94,10 +94,10 @@ export function Picker<Value extends string>({ label, value, choices, onChange, 
   return (
     <Menu.Root>
       <Menu.Trigger
-        aria-label={`${label}: ${chosen.label}`}
-        render={<Button look="quiet" className="max-w-56 min-w-0 shrink! px-2! data-popup-open:bg-hover" />}
+        render={<Button look="quiet" className="relative max-w-56 min-w-0 shrink! px-2! data-popup-open:bg-hover" />}
       >
         <chosen.icon />
+        <span className="sr-only">{label}:</span>
         <span className="truncate">{chosen.label}</span>
         {chosen.tag}
         <ChevronDown className="size-3 opacity-70" />

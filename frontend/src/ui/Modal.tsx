@@ -18,7 +18,7 @@ export function Modal({ className, children, ...popup }: Dialog.Popup.Props & { 
   return (
     <Dialog.Root open onOpenChange={closeModal}>
       <Dialog.Portal>
-        <Dialog.Backdrop className="fixed inset-0 z-30 bg-[#14120e]/35" />
+        <Dialog.Backdrop className="fixed inset-0 z-30 bg-scrim" />
         <Dialog.Popup className={`popup fixed inset-x-3 z-30 mx-auto ${className}`} {...popup}>
           {children}
         </Dialog.Popup>

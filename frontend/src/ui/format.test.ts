@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ago, baseName, duration, until } from "./format";
+import { ago, baseName, duration, sentence, until } from "./format";
 
 const now = Date.parse("2030-01-10T12:00:00Z");
 const at = (seconds: number) => new Date(now + seconds * 1000).toISOString();
@@ -37,4 +37,9 @@ test.each([
 
 test("a folder's name is its last part", () => {
   expect(["/a/my café/", "/"].map(baseName)).toEqual(["my café", "/"]);
+});
+
+test("an error becomes a sentence, and a path at its start keeps its case", () => {
+  const errors = ["the disk is full", "a.txt is gone.", ""];
+  expect(errors.map(sentence)).toEqual(["The disk is full.", "a.txt is gone.", ""]);
 });

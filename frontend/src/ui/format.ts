@@ -50,3 +50,7 @@ export const size = (bytes: number) =>
 export const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 
 export const baseName = (path: string) => path.split("/").findLast(Boolean) ?? path;
+
+/** Go words its errors in lower case with no full stop. */
+export const sentence = (text: string) =>
+  text.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase()).replace(/(?<=[^.!?\s])$/, ".");

@@ -1,0 +1,19 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { editLines, editSize } from "./edit";
+
+test("only the lines that differ are marked", () => {
+  const input = "a.c\n-same\n---x;\n+same\n+++x;\n+\n";
+  expect(editLines(input).map(({ sign, text }) => sign + text)).toEqual(["a.c", " same", "---x;", "+++x;", "+"]);
+  expect(editSize(input)).toEqual({ added: 2, removed: 1 });
+});
+
+test("both versions can be read back from what is shown", () => {
+  const lines = fc.array(fc.constantFrom("a", "b", "", "-c", "+d"), { minLength: 1, maxLength: 600, size: "max" });
+  const property = fc.property(lines, lines, (before, after) => {
+    const shown = editLines([...before.map((line) => `-${line}\n`), ...after.map((line) => `+${line}\n`)].join(""));
+    const without = (sign: string) => shown.filter((line) => line.sign !== sign).map(({ text }) => text);
+    expect([without("+"), without("-")]).toEqual([before, after]);
+  });
+  fc.assert(property, { seed: 2, numRuns: 30 });
+});

@@ -1,0 +1,40 @@
+import { diffArrays } from "diff";
+
+export interface EditLine {
+  /** A space marks a line that the edit keeps, and nothing a line that is not part of the file. */
+  sign: "+" | "-" | " " | "";
+  text: string;
+}
+
+/** An edit's input holds its old lines, marked -, then its new ones, marked +. Lines in both show once, as kept. */
+export function editLines(input: string): EditLine[] {
+  const runs: { before: string[]; after: string[]; note?: string }[] = [];
+  for (const line of input.replace(/\n$/, "").split("\n")) {
+    let run = runs.at(-1);
+    if (!run || run.note !== undefined || (line[0] === "-" && run.after.length > 0)) {
+      runs.push((run = { before: [], after: [] }));
+    }
+    if (line[0] === "-") run.before.push(line.slice(1));
+    else if (line[0] === "+") run.after.push(line.slice(1));
+    else run.note = line;
+  }
+  return runs.flatMap(({ before, after, note }) => [
+    ...compare(before, after),
+    ...marked("", note === undefined ? [] : [note]),
+  ]);
+}
+
+const marked = (sign: EditLine["sign"], lines: string[]) => lines.map((text) => ({ sign, text }));
+
+function compare(before: string[], after: string[]): EditLine[] {
+  // A rewrite this large is slow to compare, and reads as well whole.
+  const parts = diffArrays(before, after, { maxEditLength: 400 });
+  if (!parts) return [...marked("-", before), ...marked("+", after)];
+  return parts.flatMap(({ added, removed, value }) => marked(added ? "+" : removed ? "-" : " ", value));
+}
+
+export function editSize(input: string) {
+  const lines = editLines(input);
+  const total = (sign: string) => lines.filter((line) => line.sign === sign).length;
+  return { added: total("+"), removed: total("-") };
+}
