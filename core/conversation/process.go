@@ -119,7 +119,7 @@ func (r *runner) plan(ctx context.Context) (launch harness.Launch, spec holder.S
 		return launch, spec, err
 	}
 	own := map[string]string{platform.EnvHome: string(r.Home), platform.EnvToken: c.Token}
-	launch = harness.Launch{Folders: folders, Model: c.Model, Session: c.Session, Tools: harness.ToolServer{
+	launch = harness.Launch{Program: program, Osmia: r.Executable, Folders: folders, Options: harness.Options{Model: c.Model}, Session: c.Session, Tools: harness.ToolServer{
 		Name: "osmia", Command: []string{r.Executable, "mcp"}, Env: own, Tools: r.Tools,
 	}}
 	args, extra := r.kind.Command(launch)
@@ -128,7 +128,7 @@ func (r *runner) plan(ctx context.Context) (launch harness.Launch, spec holder.S
 	}
 	// An agent can call `osmia` even where the owner has not installed it.
 	extra = append(extra, "PWD="+folders[0], "PATH="+platform.Getenv(env, "PATH")+string(os.PathListSeparator)+filepath.Dir(r.Executable))
-	return launch, holder.Spec{Command: append([]string{program}, args...), Dir: folders[0], Env: append(env, extra...)}, nil
+	return launch, holder.Spec{Command: args, Dir: folders[0], Env: append(env, extra...)}, nil
 }
 
 // failStart fails the prompt that was waiting for the harness, if one was.

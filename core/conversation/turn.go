@@ -30,7 +30,7 @@ func (r *runner) send(ctx context.Context, prompt store.Prompt) error {
 		return tx.SetCeiling(ctx, prompt.Ceiling, r.id)
 	})
 	r.beginTurn(prompt.ID, prompt.ID)
-	return r.apply(ctx, r.process.Driver.Prompt(prompt.Text))
+	return r.apply(ctx, r.process.Driver.Prompt(harness.Input{ID: prompt.ID, Text: prompt.Text}))
 }
 
 func (r *runner) beginTurn(id, prompt string) {

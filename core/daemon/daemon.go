@@ -15,9 +15,6 @@ import (
 
 	"osmia/core/api"
 	"osmia/core/conversation"
-	"osmia/core/harness"
-	"osmia/core/harness/acp"
-	"osmia/core/harness/claude"
 	"osmia/core/platform"
 	"osmia/core/schedule"
 	"osmia/core/settings"
@@ -117,12 +114,10 @@ func (d *daemon) startParts(ctx context.Context) (wait func(), err error) {
 	if err != nil {
 		return func() {}, err
 	}
-	demo := acp.Harness("demo", "Demo agent", []string{d.Executable, "demo-agent"})
-	demo.Scripted = true
 	d.engine, err = conversation.New(ctx, conversation.Config{
 		Store: d.store, Home: d.Home, Executable: d.Executable,
 		Workspaces:     workspace.Workspaces{Store: d.store, Home: d.Home},
-		Harnesses:      harness.Catalog{claude.Harness(), demo},
+		Harnesses:      d.catalog(),
 		Tools:          tools.Names(),
 		Environ:        d.login.Environ,
 		Settings:       d.settings,

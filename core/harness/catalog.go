@@ -44,7 +44,7 @@ func (h Harness) Locate(env []string, command string) (string, error) {
 
 // Describe says whether the harness can be used and, if not, what to do.
 func (h Harness) Describe(ctx context.Context, env []string, command string) wire.Harness {
-	out := wire.Harness{Name: h.Name, Label: h.Label, Scripted: h.Scripted, Sight: h.Sight}
+	out := wire.Harness{HarnessKind: h.HarnessKind}
 	path, err := h.Locate(env, command)
 	if err != nil {
 		out.Problem = err.Error()
@@ -59,6 +59,7 @@ func (h Harness) Describe(ctx context.Context, env []string, command string) wir
 		defer cancel()
 		found := h.Inspect(ctx, path, env)
 		out.Version, out.Problem, out.Fix = found.Version, found.Problem, found.Fix
+		out.Billing = found.Billing
 	}
 	out.Ready = out.Problem == ""
 	return out

@@ -52,7 +52,7 @@ func FuzzARestoredDriverReadsAsTheOriginal(f *testing.F) {
 				}
 				for _, event := range want {
 					if _, ready := event.(harness.Ready); ready {
-						original.Prompt("go")
+						original.Prompt(harness.Input{Text: "go"})
 					}
 				}
 			}

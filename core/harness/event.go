@@ -2,6 +2,7 @@ package harness
 
 import (
 	"encoding/json"
+	"time"
 
 	"osmia/core/wire"
 )
@@ -29,6 +30,8 @@ type (
 		Key  string
 		Kind wire.Kind
 		Text string
+		// Parent is the key of the tool call whose subagent this comes from.
+		Parent string
 	}
 	// TextEnded closes a reply or thinking. Text, if set, is the whole of it.
 	TextEnded struct {
@@ -36,11 +39,13 @@ type (
 		Kind    wire.Kind
 		Text    string
 		Partial bool
+		Parent  string
 	}
 	// ToolBegan opens a tool call, or describes an open one better.
 	ToolBegan struct {
-		Key  string
-		Call Call
+		Key    string
+		Call   Call
+		Parent string
 	}
 	// ToolEnded closes a tool call.
 	ToolEnded struct {
@@ -48,7 +53,7 @@ type (
 		Output string
 		Failed bool
 	}
-	// Request asks whether a call may run.
+	// Request asks whether a call may run, or puts questions or a plan to the owner.
 	Request struct {
 		ID   string
 		Call Call
@@ -56,6 +61,9 @@ type (
 		Preview bool
 		// Insisted marks a question that the user's own harness settings demand.
 		Insisted bool
+		// Questions or Plan, if set, is what is asked, instead of Call.
+		Questions []wire.Question
+		Plan      string
 	}
 	// Withdrawn means that a Request no longer needs an answer.
 	Withdrawn struct{ ID string }
@@ -70,7 +78,32 @@ type (
 		Usage   *wire.Usage
 		// Retire asks for a fresh process for the next turn.
 		Retire bool
+		// Limited marks a turn that failed at a usage limit, and Reset is when that ends, if known.
+		Limited bool
+		Reset   time.Time
 	}
+	// Steered confirms a steering prompt. If its turn has ended meanwhile, it begins the next.
+	Steered struct{ ID string }
+	// Unsteered means that the harness certainly did not take a steering prompt, which goes back in the queue.
+	Unsteered struct{ ID string }
+	// Anchor names the session's latest point, to fork at. It is due before a turn's Ended.
+	Anchor struct{ ID string }
+	// Offered lists the models and commands, whole. It is due before Ready, and again when they change.
+	Offered struct{ Offer wire.Offer }
+	// Filled says how full the context is.
+	Filled struct{ Context wire.Context }
+	// Todos replaces the to-do list.
+	Todos struct{ List []wire.Todo }
+	// Goal gives the objective that the harness works towards, or none once it is met or cleared.
+	Goal struct{ Text string }
+	// Planning reports that the harness has entered or left plan mode by itself.
+	Planning struct{ On bool }
+	// Show has the TUI run in a terminal, with these variables added.
+	Show struct{ Command, Env []string }
+	// Typed is a prompt that the owner entered in the TUI. It begins a turn, or joins the running one.
+	Typed struct{ Text string }
+	// Attention says whether the TUI is waiting for the owner in a dialog of its own.
+	Attention struct{ Needed bool }
 )
 
 // WriteJSON is the Write of one JSON line.
@@ -98,3 +131,14 @@ func (Withdrawn) event()   {}
 func (Background) event()  {}
 func (Notice) event()      {}
 func (Ended) event()       {}
+func (Steered) event()     {}
+func (Unsteered) event()   {}
+func (Anchor) event()      {}
+func (Offered) event()     {}
+func (Filled) event()      {}
+func (Todos) event()       {}
+func (Goal) event()        {}
+func (Planning) event()    {}
+func (Show) event()        {}
+func (Typed) event()       {}
+func (Attention) event()   {}

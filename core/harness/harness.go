@@ -15,33 +15,77 @@ import (
 
 // Harness is one kind of coding CLI.
 type Harness struct {
-	Name  string
-	Label string
+	wire.HarnessKind
 	// Program is the command to look for on the user's PATH, or an absolute path.
 	Program string
-	// Install is a shell command that installs it.
-	Install  string
-	Scripted bool
-	Sight    wire.Sight
-	// Command gives the arguments, and the variables to add, that start a session.
-	Command func(Launch) (args, env []string)
+	// Install is a shell command that installs it, or its newest version.
+	Install string
+	// Oldest is the oldest version that the driver works with.
+	Oldest string
+	// AsksToLeavePlan means that it sends its plan as a Request. Otherwise Osmia offers a planning turn's last reply.
+	AsksToLeavePlan bool
+	// Command gives the command line, and the variables to add, that start a session.
+	Command func(Launch) (argv, env []string)
 	// NewDriver makes a driver in its first state.
 	NewDriver func() Driver
 	// Inspect, if set, asks the program for its version and whether it is signed in.
 	Inspect func(ctx context.Context, path string, env []string) Condition
+	// Bridge, if set, runs as `osmia bridge NAME ARGS...`. It does the I/O that turns a
+	// server, a transcript or a screen into lines, and lives under the holder.
+	Bridge func(args []string) error
+	// Infrastructure, if set, recognises the harness's own helpers outside its process
+	// group, such as MCP servers. Stop spares them, and they do not keep it from being parked.
+	Infrastructure func(args, env []string) bool
 }
 
 // Condition is what Inspect finds. An empty Problem means that the harness is ready.
-type Condition struct{ Version, Problem, Fix string }
+type Condition struct {
+	Version, Problem, Fix string
+	Billing               wire.Billing
+}
 
 // Launch describes the session to start or resume.
 type Launch struct {
+	// Program is the harness's located command, and Osmia the osmia binary.
+	Program, Osmia string
+	// Scratch is the holder's private folder, which goes when the process does. Its path can be long.
+	Scratch string
 	// Folders is the workspace. The first is the working directory.
 	Folders []string
-	Model   string
+	Options
 	// Session is the harness's own id of the session to resume, if any.
 	Session string
-	Tools   ToolServer
+	// ForkAt, if set, is an Anchor of Session. The driver copies the session up to there, and leaves the original alone.
+	ForkAt string
+	Tools  ToolServer
+	// Job asks for a bare model: no tools, MCP servers, hooks or saved session.
+	Job bool
+	// Screen, if set, asks for the harness's own TUI, and is the folder that its terminal's
+	// holder will have. The driver sends Show, and then reports what happens there.
+	Screen string
+}
+
+// Options are the owner's choices. An empty Model or Effort is the harness's default.
+type Options struct {
+	Model, Effort string
+	Plan, Fast    bool
+	// Mode is for setting up a sandbox. The gate does the deciding.
+	Mode wire.Mode
+}
+
+// Input is a prompt as a driver gets it. Its text may be one of the harness's slash commands.
+type Input struct {
+	ID     string
+	Text   string
+	Images []Image
+	// Options are those for this turn, and may differ from the last one's.
+	Options
+}
+
+// Image is a picture for the model to see.
+type Image struct {
+	Path, MediaType string
+	Data            []byte
 }
 
 // ToolServer is Osmia's MCP server, which the harness runs on stdio.
@@ -61,11 +105,23 @@ type Driver interface {
 	// Read interprets one line. It ignores what it does not understand.
 	Read(line []byte) []Event
 	// Prompt begins a turn. The harness's confirmation comes as Received.
-	Prompt(text string) []Event
+	Prompt(Input) []Event
 	// Answer replies to a Request.
 	Answer(request string, decision Decision) []Event
 	// Interrupt asks the harness to end the turn.
 	Interrupt() []Event
+}
+
+// Steerer is the Driver of a harness that can steer.
+type Steerer interface {
+	// Steer adds a prompt to the running turn. Exactly one of Steered and Unsteered follows.
+	Steer(Input) []Event
+}
+
+// Leaver is a Driver with something to finish once its TUI has ended.
+type Leaver interface {
+	// Leave has the process report what is left and exit.
+	Leave() []Event
 }
 
 // Verdict is the answer to a Request.
@@ -85,6 +141,8 @@ const (
 type Decision struct {
 	Verdict Verdict
 	Reason  string
+	// Replies goes with Allow, for a Request with Questions.
+	Replies [][]string
 }
 
 // Call is a tool call in terms that the gate and a person understand.
@@ -100,4 +158,6 @@ type Call struct {
 	Dir string
 	// Harmless marks the harness's own bookkeeping, and Osmia's tools, which check their caller.
 	Harmless bool
+	// Sandboxed marks a command that, if allowed, runs confined by the harness's OS sandbox.
+	Sandboxed bool
 }

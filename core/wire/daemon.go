@@ -6,7 +6,6 @@ var (
 	StopDaemon    = op[None, None]("daemon.stop", OwnerOnly, "End every agent and terminal, then the daemon.")
 	RestartDaemon = op[Restart, None]("daemon.restart", OwnerOnly, "Replace the daemon. Agents and terminals keep running.")
 	Diagnose      = op[None, []Check]("daemon.doctor", AgentsToo, "Check the data folder, settings, login shell and harnesses.")
-	ListHarnesses = op[None, []Harness]("harness.list", AgentsToo, "Find the harnesses and ask each whether it is signed in.")
 	IssueTicket   = op[None, Ticket]("ticket.issue", OwnerOnly, "Make a one-time sign-in ticket for a browser.")
 	RedeemTicket  = op[Redemption, Session]("ticket.redeem", Public, "Exchange a ticket for a token.")
 )
@@ -36,30 +35,6 @@ type Check struct {
 	OK     bool   `json:"ok"`
 	Detail string `json:"detail"`
 	Fix    string `json:"fix,omitempty"`
-}
-
-// Sight is how many of a harness's tool calls the gate sees.
-type Sight string
-
-// The degrees of Sight.
-const (
-	SeesAll   Sight = "all"
-	SeesAsked Sight = "asked-only"
-	SeesNone  Sight = "none"
-)
-
-// Harness is a coding CLI and whether it can be used.
-type Harness struct {
-	Name      string `json:"name"`
-	Label     string `json:"label"`
-	Scripted  bool   `json:"scripted" doc:"It follows a script and runs no model."`
-	Sight     Sight  `json:"sight" enum:"all,asked-only,none"`
-	Installed bool   `json:"installed"`
-	Ready     bool   `json:"ready" doc:"Installed and signed in."`
-	Path      string `json:"path,omitempty"`
-	Version   string `json:"version,omitempty"`
-	Problem   string `json:"problem,omitempty" doc:"Why it is not ready."`
-	Fix       string `json:"fix,omitempty" doc:"A shell command that solves the problem."`
 }
 
 // Ticket signs one browser in, once, within five minutes.

@@ -2,13 +2,10 @@ package wire
 
 import "time"
 
-// Operations on the inbox and on the rules that answer for the owner.
+// Operations on the inbox.
 var (
 	ListInbox   = op[None, []InboxItem]("inbox.list", AgentsToo, "List what waits for the owner, oldest first.")
-	AnswerInbox = op[InboxAnswer, InboxItem]("inbox.answer", OwnerOnly, "Answer an approval or dismiss a failure. The first answer wins, and a different one later is a conflict.")
-	ListRules   = op[None, []Rule]("rule.list", AgentsToo, "List the permission rules.")
-	AddRule     = op[NewRule, Rule]("rule.add", OwnerOnly, "Add a permission rule.")
-	RemoveRule  = op[ByID, None]("rule.remove", OwnerOnly, "Remove a permission rule.")
+	AnswerInbox = op[InboxAnswer, InboxItem]("inbox.answer", OwnerOnly, "Answer an approval, a question or a plan, or dismiss a failure. The first answer wins, and a different one later is a conflict.")
 )
 
 // InboxKind is the kind of thing that waits.
@@ -17,7 +14,10 @@ type InboxKind string
 // The kinds.
 const (
 	InboxApproval InboxKind = "approval"
-	InboxFailure  InboxKind = "failure"
+	InboxQuestion InboxKind = "question"
+	// InboxPlan holds a plan as its input. Allow leaves plan mode and goes ahead, and Deny with a reason asks for changes.
+	InboxPlan    InboxKind = "plan"
+	InboxFailure InboxKind = "failure"
 )
 
 // Answer settles an inbox item.
@@ -25,57 +25,53 @@ type Answer string
 
 // The answers. Dismiss clears a failure, and is also what an approval gets when its turn ends first.
 const (
-	AnswerAllow   Answer = "allow"
-	AnswerAlways  Answer = "always"
-	AnswerDeny    Answer = "deny"
+	AnswerAllow  Answer = "allow"
+	AnswerAlways Answer = "always"
+	AnswerDeny   Answer = "deny"
+	// AnswerReply answers a question. Deny declines to.
+	AnswerReply   Answer = "reply"
 	AnswerDismiss Answer = "dismiss"
 )
 
 // InboxItem is something that waits for the owner.
 type InboxItem struct {
-	ID           string    `json:"id"`
-	Thread       string    `json:"thread"`
-	ThreadTitle  string    `json:"threadTitle"`
-	Conversation string    `json:"conversation"`
-	Kind         InboxKind `json:"kind" enum:"approval,failure"`
-	Summary      string    `json:"summary"`
-	Tool         ToolKind  `json:"tool,omitempty" enum:"read,edit,shell,fetch,mcp,other"`
-	Input        string    `json:"input,omitempty" doc:"The exact command or edit."`
-	Always       string    `json:"always,omitempty" doc:"What Always would allow, and where. Absent when it is not on offer."`
-	Prompt       string    `json:"prompt,omitempty" doc:"On a failure: the prompt to give prompt.resume."`
-	Time         time.Time `json:"time"`
-	Answer       Answer    `json:"answer,omitempty" enum:"allow,always,deny,dismiss"`
+	ID           string     `json:"id"`
+	Thread       string     `json:"thread"`
+	ThreadTitle  string     `json:"threadTitle"`
+	Conversation string     `json:"conversation"`
+	Kind         InboxKind  `json:"kind" enum:"approval,question,plan,failure"`
+	Summary      string     `json:"summary"`
+	Tool         ToolKind   `json:"tool,omitempty" enum:"read,edit,shell,fetch,mcp,agent,other"`
+	Input        string     `json:"input,omitempty" doc:"The exact command or edit, or the plan."`
+	Always       string     `json:"always,omitempty" doc:"What Always would allow. Absent when it is not on offer."`
+	Project      string     `json:"project,omitempty" doc:"The thread's project, if Always can be for that."`
+	Why          string     `json:"why,omitempty" doc:"On an approval: why the gate asks."`
+	Questions    []Question `json:"questions,omitempty"`
+	Prompt       string     `json:"prompt,omitempty" doc:"On a failure: the prompt to give prompt.resume."`
+	Time         time.Time  `json:"time"`
+	Answer       Answer     `json:"answer,omitempty" enum:"allow,always,deny,reply,dismiss"`
 }
 
 // InboxAnswer is the owner's answer.
 type InboxAnswer struct {
 	ByID
-	Answer Answer `json:"answer" enum:"allow,always,deny,dismiss"`
-	Reason string `json:"reason,omitempty" maxLength:"10000" doc:"With deny: what the agent is told."`
+	Answer     Answer     `json:"answer" enum:"allow,always,deny,reply,dismiss"`
+	Reason     string     `json:"reason,omitempty" maxLength:"10000" doc:"With deny: what the agent is told."`
+	ThreadOnly bool       `json:"threadOnly,omitempty" doc:"With always: for this thread, and not its whole project."`
+	Replies    [][]string `json:"replies,omitempty" maxItems:"20" doc:"With reply: for each question, the labels chosen or the owner's own words."`
 }
 
-// Effect is what a rule does to the calls that it matches.
-type Effect string
-
-// The effects. Deny comes before Ask, and Ask before Allow.
-const (
-	Allow Effect = "allow"
-	Ask   Effect = "ask"
-	Deny  Effect = "deny"
-)
-
-// NewRule describes a rule to add.
-type NewRule struct {
-	Effect  Effect   `json:"effect" enum:"allow,ask,deny"`
-	Tool    ToolKind `json:"tool" enum:"read,edit,shell,fetch,mcp,other"`
-	Pattern string   `json:"pattern" minLength:"1" doc:"A command, path, host or tool name. A * stands for anything."`
-	Exact   bool     `json:"exact,omitempty" doc:"The pattern is literal text: a * is only a *."`
-	Project string   `json:"project,omitempty" doc:"Only in this project."`
-	Thread  string   `json:"thread,omitempty" doc:"Only in this thread."`
+// Question is something that an agent asks the owner.
+type Question struct {
+	Header   string   `json:"header,omitempty"`
+	Text     string   `json:"text"`
+	Choices  []Choice `json:"choices,omitempty"`
+	Multiple bool     `json:"multiple,omitempty"`
+	Reply    []string `json:"reply,omitempty" doc:"Once answered."`
 }
 
-// Rule answers for the owner.
-type Rule struct {
-	ID string `json:"id"`
-	NewRule
+// Choice is a suggested reply.
+type Choice struct {
+	Label       string `json:"label"`
+	Description string `json:"description,omitempty"`
 }

@@ -31,6 +31,8 @@ type Spec struct {
 	Access  Access
 	// Tool is the operation's name over MCP, if agents get it as a tool.
 	Tool string
+	// MaxBytes, if set, replaces MaxRequestBytes.
+	MaxBytes int64
 }
 
 // Path is where the operation's input is POSTed, as JSON.

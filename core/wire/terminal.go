@@ -11,11 +11,12 @@ var (
 
 // Terminal is a program on a PTY.
 type Terminal struct {
-	ID     string `json:"id"`
-	Thread string `json:"thread"`
-	Title  string `json:"title"`
-	PID    int    `json:"pid"`
-	Exit   *int   `json:"exit,omitempty" doc:"Its exit status, once it has ended."`
+	ID           string `json:"id"`
+	Thread       string `json:"thread"`
+	Conversation string `json:"conversation,omitempty" doc:"Set when it runs that conversation's TUI."`
+	Title        string `json:"title"`
+	PID          int    `json:"pid"`
+	Exit         *int   `json:"exit,omitempty" doc:"Its exit status, once it has ended."`
 }
 
 // NewTerminal describes a terminal to open.

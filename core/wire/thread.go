@@ -65,25 +65,22 @@ type Thread struct {
 // Title is what to call a thread that may not have been named yet.
 func Title(stored string) string { return cmp.Or(stored, "New thread") }
 
-// Conversation is one tab of a thread: one harness, one log, one queue.
-type Conversation struct {
-	ID          string `json:"id"`
-	Harness     string `json:"harness"`
-	Model       string `json:"model,omitempty"`
-	Permissions Mode   `json:"permissions" enum:"ask,edits,full"`
-	State       State  `json:"state" enum:"idle,working,needs-you,waiting,failed"`
-	Parked      bool   `json:"parked" doc:"No harness process is running. The next prompt resumes it."`
-}
-
 // NewThread describes a thread to start. With no project or dir, it gets a private folder.
 type NewThread struct {
 	Project     string `json:"project,omitempty" doc:"An id, a unique prefix of one, or a name."`
 	Dir         string `json:"dir,omitempty" doc:"A folder to work in. From the owner, this adds it as a project."`
-	Title       string `json:"title,omitempty" maxLength:"200" doc:"The default is the start of the first prompt."`
+	Title       string `json:"title,omitempty" maxLength:"200" doc:"The default comes from the first prompt."`
 	Harness     string `json:"harness,omitempty"`
 	Model       string `json:"model,omitempty" maxLength:"200"`
+	Effort      string `json:"effort,omitempty" maxLength:"50"`
+	Plan        bool   `json:"plan,omitempty"`
 	Permissions Mode   `json:"permissions,omitempty" enum:"ask,edits,full"`
 	Key         string `json:"key,omitempty" maxLength:"200" doc:"The same key twice is one thread."`
+}
+
+// Setup is how the thread's first conversation begins.
+func (n NewThread) Setup() Setup {
+	return Setup{Harness: n.Harness, Model: n.Model, Effort: n.Effort, Plan: n.Plan, Permissions: n.Permissions}
 }
 
 // ThreadFilter chooses between the live threads and the archived ones.
@@ -99,7 +96,7 @@ type ThreadRef struct {
 // Target names a conversation.
 type Target struct {
 	Thread string `json:"thread" minLength:"1" doc:"An id, a unique prefix of one, or a title."`
-	Tab    string `json:"tab,omitempty" doc:"A conversation's id. The default is the thread's first."`
+	Tab    string `json:"tab,omitempty" doc:"A conversation's id, title or number from 1. The default is the first."`
 }
 
 // ThreadEdit changes the fields that it sets.

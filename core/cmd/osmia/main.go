@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 
 	"osmia/core/api"
@@ -16,6 +17,13 @@ func main() {
 	// There is a holder for every agent and terminal, so it builds no commands and catches none of their signals.
 	if len(os.Args) > 1 && os.Args[1] == "holder" {
 		os.Exit(holder.Main(os.Args[2:]))
+	}
+	if len(os.Args) > 2 && os.Args[1] == "bridge" {
+		if err := daemon.Bridge(os.Args[2], os.Args[3:]); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
+		return
 	}
 	os.Exit(cli.Main(os.Args[1:], cli.Wiring{RunDaemon: runDaemon, Describe: api.Describe, ServeTools: tools.ServeStdio}))
 }

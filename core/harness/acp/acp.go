@@ -19,11 +19,11 @@ type events = []harness.Event
 // Harness describes the ACP agent that command runs.
 func Harness(name, label string, command []string) harness.Harness {
 	return harness.Harness{
-		Name:    name,
-		Label:   label,
-		Program: command[0],
-		Sight:   wire.SeesAsked,
-		Command: func(harness.Launch) (args, env []string) { return command[1:], nil },
+		HarnessKind: wire.HarnessKind{Name: name, Label: label, Sight: wire.SeesAsked},
+		Program:     command[0],
+		Command: func(launch harness.Launch) (argv, env []string) {
+			return append([]string{launch.Program}, command[1:]...), nil
+		},
 		NewDriver: func() harness.Driver {
 			return &driver{Tools: map[string]*tool{}, Asked: map[string][]sdk.PermissionOption{}}
 		},
@@ -75,9 +75,9 @@ func (d *driver) Start(launch harness.Launch) events {
 	})}
 }
 
-func (d *driver) Prompt(text string) events {
+func (d *driver) Prompt(in harness.Input) events {
 	d.Unconfirmed = true
-	return events{d.call(sdk.AgentMethodSessionPrompt, sdk.PromptRequest{SessionId: d.Session, Prompt: []sdk.ContentBlock{sdk.TextBlock(text)}})}
+	return events{d.call(sdk.AgentMethodSessionPrompt, sdk.PromptRequest{SessionId: d.Session, Prompt: []sdk.ContentBlock{sdk.TextBlock(in.Text)}})}
 }
 
 func (d *driver) Interrupt() events {

@@ -22,14 +22,12 @@ const (
 // Harness describes Claude Code.
 func Harness() harness.Harness {
 	return harness.Harness{
-		Name:      "claude",
-		Label:     "Claude Code",
-		Program:   "claude",
-		Install:   install,
-		Sight:     wire.SeesAll,
-		Command:   command,
-		NewDriver: func() harness.Driver { return &driver{} },
-		Inspect:   inspect,
+		HarnessKind: wire.HarnessKind{Name: "claude", Label: "Claude Code", Sight: wire.SeesAll},
+		Program:     "claude",
+		Install:     install,
+		Command:     command,
+		NewDriver:   func() harness.Driver { return &driver{} },
+		Inspect:     inspect,
 	}
 }
 
@@ -39,7 +37,7 @@ func command(launch harness.Launch) (args, env []string) {
 		"command": launch.Tools.Command[0], "args": launch.Tools.Command[1:], "alwaysLoad": true,
 	}}})
 	args = []string{
-		"-p", "--input-format=stream-json", "--output-format=stream-json", "--verbose", "--include-partial-messages",
+		launch.Program, "-p", "--input-format=stream-json", "--output-format=stream-json", "--verbose", "--include-partial-messages",
 		"--permission-prompt-tool=stdio", "--permission-mode=default",
 		"--mcp-config=" + strings.TrimSpace(string(servers.Line)),
 		// Without the first it asks in plain text. The second keeps its timers in its own memory.

@@ -29,9 +29,9 @@ type driver struct {
 	Hooks map[string]bool
 }
 
-func (d *driver) Prompt(text string) events {
+func (d *driver) Prompt(in harness.Input) events {
 	d.Pending = uuid.NewString()
-	return events{harness.WriteJSON(object{"type": "user", "uuid": d.Pending, "message": object{"role": "user", "content": text}})}
+	return events{harness.WriteJSON(object{"type": "user", "uuid": d.Pending, "message": object{"role": "user", "content": in.Text}})}
 }
 
 func (d *driver) Read(line []byte) events {

@@ -15,7 +15,7 @@ import (
 // Verb is what a directive does.
 type Verb string
 
-// The verbs. In the text of Say, Think, Write and Callback, \n stands for a newline.
+// The verbs. In the text of Say, Think, Write, Plan, Agent and Callback, \n stands for a newline.
 const (
 	Say      Verb = "say"      // !say TEXT streams it word by word.
 	Count    Verb = "count"    // !count N [MILLIS] streams "1 2 3 … N".
@@ -26,6 +26,12 @@ const (
 	Callback Verb = "callback" // !callback WHEN | PROMPT
 	Hang     Verb = "hang"     // !hang waits until the turn is cancelled.
 	Fail     Verb = "fail"     // !fail MESSAGE
+	Ask      Verb = "ask"      // !ask QUESTION | CHOICE | CHOICE
+	Todo     Verb = "todo"     // !todo DONE | ACTIVE | PENDING | PENDING sets the to-do list.
+	Plan     Verb = "plan"     // !plan TEXT proposes a plan.
+	Agent    Verb = "agent"    // !agent PROMPT runs a subagent on it.
+	Limit    Verb = "limit"    // !limit SECONDS is a usage limit that resets then.
+	Tool     Verb = "tool"     // !tool NAME JSON calls any of a harness's tools. Only the model has it.
 	Big      Verb = "big"      // !big BYTES is a tool result on one line. Only the agent has it, and those below.
 	Garbage  Verb = "garbage"  // !garbage writes a line that is not JSON.
 	Exit     Verb = "exit"     // !exit CODE MESSAGE
@@ -42,8 +48,11 @@ type Step struct {
 	Verb Verb
 	// Text is the words, the command, the file's content, the prompt or the message.
 	Text string
+	// Path is the file, or the name of the tool.
 	Path string
-	When string
+	// Parts is the question and its choices, or the to-dos.
+	Parts []string
+	When  string
 	// N is the count, the number of bytes or the exit code.
 	N     int
 	Pause time.Duration
@@ -74,7 +83,17 @@ func parseStep(directive string) (step Step, err error) {
 	step.Verb = Verb(verb)
 	switch step.Verb {
 	case Hang, Garbage, Deaf:
-	case Say, Think:
+	case Ask, Todo:
+		for part := range strings.SplitSeq(rest, "|") {
+			step.Parts = append(step.Parts, strings.TrimSpace(part))
+		}
+		err = need(rest, "some text")
+	case Limit:
+		step.N, err = number(rest, maxNumber)
+	case Tool:
+		step.Path, step.Text = cut(rest, " ")
+		err = need(step.Text, "NAME JSON")
+	case Say, Think, Plan, Agent:
 		step.Text, err = unescape(rest), need(rest, "some text")
 	case Run, Fail:
 		step.Text, err = rest, need(rest, "some text")

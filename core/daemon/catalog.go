@@ -1,0 +1,31 @@
+package daemon
+
+import (
+	"fmt"
+
+	"osmia/core/harness"
+	"osmia/core/harness/acp"
+	"osmia/core/harness/claude"
+)
+
+// builtIn lists the harnesses that have drivers of their own.
+func builtIn() harness.Catalog {
+	return harness.Catalog{
+		claude.Harness(),
+	}
+}
+
+func (d *daemon) catalog() harness.Catalog {
+	demo := acp.Harness("demo", "Demo agent", []string{d.Executable, "demo-agent"})
+	demo.Scripted = true
+	return append(builtIn(), demo)
+}
+
+// Bridge runs `osmia bridge NAME ARGS...`, under a holder.
+func Bridge(name string, args []string) error {
+	h, err := builtIn().Find(name)
+	if err != nil || h.Bridge == nil {
+		return fmt.Errorf("there is no bridge named %q", name)
+	}
+	return h.Bridge(args)
+}
