@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"osmia/core/harness/demo/script"
 )
@@ -22,13 +23,22 @@ type Model struct {
 
 	server   *httptest.Server
 	mu       sync.Mutex
-	scripts  map[string]string
+	scripts  phrases
+	jobs     phrases
 	requests []Request
 }
 
+// phrases maps a phrase to what the model does with a prompt that contains it.
+type phrases map[string]string
+
+// usageLimit is the error of a !limit, for each API to word in its own way.
+type usageLimit struct{ resets time.Time }
+
+func (usageLimit) Error() string { return "You have reached your usage limit." }
+
 // NewModel serves a model on loopback until Close.
 func NewModel() *Model {
-	m := &Model{scripts: map[string]string{}}
+	m := &Model{scripts: phrases{}, jobs: phrases{}}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /v1/messages", m.answer)
 	m.server = httptest.NewServer(routes)
@@ -49,11 +59,24 @@ func (m *Model) On(phrase string, directives ...string) {
 	m.scripts[phrase] = strings.Join(directives, "\n")
 }
 
+// OnJob answers requests that have no tools and contain phrase. The reply is text, or directives such as !fail.
+func (m *Model) OnJob(phrase, reply string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.jobs[phrase] = reply
+}
+
 // Requests lists what the model has been sent, in order.
 func (m *Model) Requests() []Request {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.Clone(m.requests)
+}
+
+func (m *Model) record(request Request) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.requests = append(m.requests, request)
 }
 
 func (m *Model) answer(w http.ResponseWriter, r *http.Request) {
@@ -62,10 +85,8 @@ func (m *Model) answer(w http.ResponseWriter, r *http.Request) {
 		refuse(w, err)
 		return
 	}
-	m.mu.Lock()
-	m.requests = append(m.requests, request)
-	m.mu.Unlock()
-	steps, err := m.next(request)
+	m.record(request)
+	steps, err := m.next(request, isCall)
 	if err != nil {
 		refuse(w, err)
 		return
@@ -74,7 +95,8 @@ func (m *Model) answer(w http.ResponseWriter, r *http.Request) {
 }
 
 // next is the stretch of the script that answers request: from the last tool call made, through the next one.
-func (m *Model) next(request Request) ([]script.Step, error) {
+// isCall tells which steps are tool calls in the harness that asks.
+func (m *Model) next(request Request, isCall func(script.Step) bool) ([]script.Step, error) {
 	steps, err := m.script(request)
 	if err != nil {
 		return nil, err
@@ -91,6 +113,8 @@ func (m *Model) next(request Request) ([]script.Step, error) {
 		switch step.Verb {
 		case script.Fail:
 			return nil, errors.New(step.Text)
+		case script.Limit:
+			return nil, usageLimit{time.Now().Add(time.Duration(step.N) * time.Second)}
 		case script.Big, script.Garbage, script.Exit, script.Deaf:
 			return nil, errors.New("only the demo agent can !" + string(step.Verb))
 		}
@@ -99,23 +123,32 @@ func (m *Model) next(request Request) ([]script.Step, error) {
 }
 
 func (m *Model) script(request Request) ([]script.Step, error) {
-	// A request with no tools is the harness's own side job, such as a title, and only quotes the prompt.
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	// A request with no tools is a Job or the harness's own side request, and only quotes the user's directives.
 	if len(request.Tools) == 0 {
-		return nil, nil
+		reply := m.jobs.match(strings.Join(request.Prompts(), "\n"))
+		if reply == "" || strings.HasPrefix(reply, "!") {
+			return script.Parse(reply)
+		}
+		return []script.Step{{Verb: script.Say, Text: reply}}, nil
 	}
 	prompt := request.Prompt()
 	if steps, err := script.Parse(prompt); err != nil || len(steps) > 0 {
 		return steps, err
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
+	return script.Parse(m.scripts.match(prompt))
+}
+
+// match is what goes with the longest phrase in prompt.
+func (p phrases) match(prompt string) string {
 	best := ""
-	for phrase := range m.scripts {
+	for phrase := range p {
 		if len(phrase) > len(best) && strings.Contains(prompt, phrase) {
 			best = phrase
 		}
 	}
-	return script.Parse(m.scripts[best])
+	return p[best]
 }
 
 func refuse(w http.ResponseWriter, err error) {

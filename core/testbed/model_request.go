@@ -10,9 +10,11 @@ import (
 type Request struct {
 	Model    string    `json:"model"`
 	Messages []Message `json:"messages"`
-	Tools    []struct {
-		Name string `json:"name"`
-	} `json:"tools"`
+	Tools    []tool    `json:"tools"`
+}
+
+type tool struct {
+	Name string `json:"name"`
 }
 
 // Message is from the "user", the "assistant" or the "system".
@@ -24,7 +26,7 @@ type Message struct {
 // Content is a message's blocks, or a tool result's.
 type Content []Block
 
-// Block is "text", "thinking", a "tool_use" or a "tool_result".
+// Block is "text", "thinking", an "image", a "tool_use" or a "tool_result".
 type Block struct {
 	Type    string  `json:"type"`
 	Text    string  `json:"text"`
