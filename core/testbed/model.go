@@ -41,6 +41,7 @@ func NewModel() *Model {
 	m := &Model{scripts: phrases{}, jobs: phrases{}}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /v1/messages", m.answer)
+	routes.HandleFunc("POST /v1/chat/completions", m.answerChat)
 	m.server = httptest.NewServer(routes)
 	m.URL = m.server.URL
 	return m

@@ -83,13 +83,14 @@ func (p *Profile) furnish() error {
 		}
 	}
 	profile := "export PATH=" + quote(local+":"+filepath.Dir(p.Binary)+":"+systemPath) + "\n"
-	for _, entry := range p.ClaudeEnv() {
+	for _, entry := range append(p.ClaudeEnv(), p.OpenCodeEnv()...) {
 		profile += "export " + quote(entry) + "\n"
 	}
 	onboarded := fmt.Sprintf(`{"hasCompletedOnboarding":true,"hasSeenAutoDefaultNudge":true,`+
 		`"customApiKeyResponses":{"approved":[%q]},"projects":{%q:{"hasTrustDialogAccepted":true}}}`, madeUpKey[len(madeUpKey)-20:], p.Dir)
 	return errors.Join(
 		placeBinary(p.Binary),
+		p.furnishOpenCode(local),
 		os.Symlink(claude, filepath.Join(local, "claude")),
 		os.WriteFile(filepath.Join(p.User, ".profile"), []byte(profile), 0o600),
 		os.WriteFile(filepath.Join(p.User, ".claude.json"), []byte(onboarded), 0o600),
