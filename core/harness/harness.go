@@ -143,6 +143,8 @@ type Decision struct {
 	Reason  string
 	// Replies goes with Allow, for a Request with Questions.
 	Replies [][]string
+	// ByOwner marks an answer from a card, so that a driver need not ask about that call again.
+	ByOwner bool
 }
 
 // Call is a tool call in terms that the gate and a person understand.
