@@ -6,12 +6,14 @@ import (
 	"osmia/core/harness"
 	"osmia/core/harness/acp"
 	"osmia/core/harness/claude"
+	"osmia/core/harness/opencode"
 )
 
 // builtIn lists the harnesses that have drivers of their own.
 func builtIn() harness.Catalog {
 	return harness.Catalog{
 		claude.Harness(),
+		opencode.Harness(),
 	}
 }
 

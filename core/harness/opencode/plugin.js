@@ -1,0 +1,64 @@
+// Osmia's plugin for `opencode serve`. It writes lines to the bridge on descriptor 3,
+// and reads the gate's answers on standard input.
+import { writeSync } from "node:fs";
+import { createInterface } from "node:readline";
+
+const reported = /^(session\.(status|error|created|compacted)|message\.(updated|part\.(updated|delta))|permission\.|question\.|todo\.updated)/;
+// Pictures, and whole files before and after an edit, would only swell the journal.
+const bulky = new Set(["attachments", "diffs", "filediff", "diagnostics"]);
+
+function send(message, replacer) {
+  const line = Buffer.from(JSON.stringify({ ...message, at: Date.now() }, replacer) + "\n");
+  for (let sent = 0; sent < line.length; ) sent += writeSync(3, line, sent);
+}
+
+const waiting = new Map();
+let calls = 0;
+createInterface({ input: process.stdin })
+  .on("line", (line) => {
+    const answer = JSON.parse(line);
+    waiting.get(answer.id)?.(answer);
+    waiting.delete(answer.id);
+  })
+  .on("close", () => process.exit(1));
+
+function isNews({ type, properties: { part } }) {
+  // A running command is reported again with all of its output whenever that grows.
+  const progress = part?.state?.status === "running" && part.state.metadata?.output;
+  return reported.test(type) && part?.type !== "file" && !progress;
+}
+
+export const osmia = async ({ directory }, { job, server, command, shellEnv }) => ({
+  config(config) {
+    config.experimental = { ...config.experimental, continue_loop_on_deny: true };
+    if (job) {
+      const agent = { mode: "primary", prompt: "Do as the message says.", permission: { "*": "deny" } };
+      Object.assign(config, { mcp: {}, snapshot: false, share: "disabled", agent: { [job]: agent }, default_agent: job });
+    } else {
+      config.mcp = { ...config.mcp, [server]: { type: "local", command } };
+    }
+    send({ type: "osmia.loaded" });
+  },
+
+  event({ event }) {
+    if (isNews(event)) send(event, (key, value) => (bulky.has(key) ? undefined : value));
+  },
+
+  "chat.message"({ sessionID }, { message, parts }) {
+    const typed = parts.filter((part) => !part.synthetic).map((part) => part.text ?? part.prompt);
+    send({ type: "osmia.prompt", properties: { sessionID, agent: message.agent, text: typed.filter(Boolean).join("\n") } });
+  },
+
+  async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
+    const id = `gate_${++calls}`;
+    const answer = await new Promise((resolve) => {
+      waiting.set(id, resolve);
+      send({ type: "osmia.call", properties: { id, sessionID, name: tool, tool: { callID }, args, directory } });
+    });
+    if (!answer.allow) throw new Error(answer.reason);
+  },
+
+  "shell.env"(_, { env }) {
+    Object.assign(env, shellEnv);
+  },
+});
