@@ -19,6 +19,16 @@ var transcripts = []string{
 {"type":"control_request","request_id":"h","request":{"subtype":"hook_callback","input":{"cwd":"/x","tool_name":"Read","tool_input":{"file_path":"/x/a"}}}}
 {"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t","content":[{"type":"image"}]}]}}
 {"type":"result","total_cost_usd":1,"usage":"changed its type"}`,
+	`{"type":"control_response","response":{"subtype":"success","request_id":"initialize","response":{"models":[{"value":"default"}]}}}
+{"type":"system","subtype":"commands_changed","commands":[{"name":"goal"}]}
+{"type":"system","subtype":"status","permissionMode":"plan"}
+{"type":"assistant","uuid":"a","message":{"content":[{"type":"text","text":"a plan"}],"usage":{"input_tokens":5}}}
+{"type":"control_request","request_id":"p","request":{"subtype":"can_use_tool","tool_name":"ExitPlanMode","input":{}}}
+{"type":"control_request","request_id":"q","request":{"subtype":"can_use_tool","tool_name":"AskUserQuestion","input":{"questions":[{"question":"Which?"}]}}}
+{"type":"system","subtype":"background_tasks_changed","tasks":[{"task_id":"b"}]}
+{"type":"system","subtype":"task_started","task_type":"local_agent","tool_use_id":"t","is_backgrounded":true}
+{"type":"system","subtype":"task_notification","tool_use_id":"t","status":"completed","summary":"done"}
+{"type":"conversation_reset"}`,
 	`{"id":1,"result":{"protocolVersion":1,"authMethods":[]}}
 {"id":2,"result":{"sessionId":"s"}}
 {"method":"session/update","params":{"update":{"sessionUpdate":"agent_message_chunk","content":{"type":"text","text":"hi"}}}}

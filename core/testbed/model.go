@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -15,6 +16,9 @@ import (
 
 // DefaultReply is what the model says when its script leaves it nothing to say.
 const DefaultReply = "Done."
+
+// GoalCheck is the phrase of the request with which Claude Code asks whether a goal is met. By default it is.
+const GoalCheck = "has the following stopping condition been satisfied?"
 
 // Model is a scripted stand-in for Anthropic's Messages API. It follows the directives
 // in the latest prompt (see package script), going on after each tool result.
@@ -38,10 +42,11 @@ func (usageLimit) Error() string { return "You have reached your usage limit." }
 
 // NewModel serves a model on loopback until Close.
 func NewModel() *Model {
-	m := &Model{scripts: phrases{}, jobs: phrases{}}
+	m := &Model{scripts: phrases{}, jobs: phrases{GoalCheck: `{"ok":true,"reason":"It is done."}`}}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /v1/messages", m.answer)
 	routes.HandleFunc("POST /v1/chat/completions", m.answerChat)
+	routes.HandleFunc("POST /v1/responses", m.answerResponses)
 	m.server = httptest.NewServer(routes)
 	m.URL = m.server.URL
 	return m
@@ -153,7 +158,14 @@ func (p phrases) match(prompt string) string {
 }
 
 func refuse(w http.ResponseWriter, err error) {
+	status, kind := http.StatusBadRequest, "invalid_request_error"
+	if limit, limited := errors.AsType[usageLimit](err); limited {
+		status, kind = http.StatusTooManyRequests, "rate_limit_error"
+		w.Header().Set("Anthropic-Ratelimit-Unified-Status", "rejected")
+		w.Header().Set("Anthropic-Ratelimit-Unified-Representative-Claim", "five_hour")
+		w.Header().Set("Anthropic-Ratelimit-Unified-Reset", strconv.FormatInt(limit.resets.Unix(), 10))
+	}
 	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(http.StatusBadRequest)
-	_ = json.NewEncoder(w).Encode(object{"type": "error", "error": object{"type": "invalid_request_error", "message": err.Error()}})
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(object{"type": "error", "error": object{"type": kind, "message": err.Error()}})
 }

@@ -2,6 +2,7 @@ package testbed
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -11,6 +12,11 @@ type Request struct {
 	Model    string    `json:"model"`
 	Messages []Message `json:"messages"`
 	Tools    []tool    `json:"tools"`
+	// Speed is "fast" in Claude Code's fast mode.
+	Speed  string `json:"speed"`
+	Config struct {
+		Effort string `json:"effort"`
+	} `json:"output_config"`
 }
 
 type tool struct {
@@ -78,13 +84,23 @@ func (r Request) Calls() int {
 	return calls
 }
 
-// prompts leaves out the reminders that Claude Code adds in the user's name.
+// prompts leaves out the reminders that Claude Code adds in the user's name, but for
+// those that carry a steering prompt or begin a turn with a background task's report.
 func (m Message) prompts() []string {
 	var texts []string
 	for _, block := range m.Content {
-		if m.Role == "user" && block.Type == "text" && !strings.HasPrefix(block.Text, "<system-reminder>") {
+		if block.Type != "text" || m.Role == "assistant" {
+			continue
+		}
+		if steers := steering.FindAllStringSubmatch(block.Text, -1); steers != nil {
+			for _, steer := range steers {
+				texts = append(texts, steer[1])
+			}
+		} else if m.Role == "user" && (!strings.HasPrefix(block.Text, "<system-reminder>") || strings.Contains(block.Text, "<task-notification>")) {
 			texts = append(texts, block.Text)
 		}
 	}
 	return texts
 }
+
+var steering = regexp.MustCompile(`(?s)The user sent a new message while you were working:\n(.*?)\n\nThis is how Claude Code`)

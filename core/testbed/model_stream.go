@@ -80,6 +80,26 @@ func toolCall(step script.Step) (name string, input object) {
 		return "Write", object{"file_path": step.Path, "content": step.Text}
 	case script.Callback:
 		return "mcp__osmia__" + wire.AddCallback.Tool, object{"when": step.When, "prompt": step.Text}
+	case script.Ask:
+		var options []object
+		for _, choice := range step.Parts[1:] {
+			options = append(options, object{"label": choice, "description": ""})
+		}
+		return "AskUserQuestion", object{"questions": []object{{"question": step.Parts[0], "header": "Question", "multiSelect": false, "options": options}}}
+	case script.Todo:
+		var todos []object
+		for i, todo := range step.Parts {
+			todos = append(todos, object{"content": todo, "activeForm": todo, "status": []string{"completed", "in_progress", "pending"}[min(i, 2)]})
+		}
+		return "TodoWrite", object{"todos": todos}
+	case script.Plan:
+		return "ExitPlanMode", object{"plan": step.Text}
+	case script.Agent:
+		return "Agent", object{"description": "Scripted subagent", "prompt": step.Text, "run_in_background": false}
+	case script.Tool:
+		// Claude Code tells the model if the input is not what the tool takes.
+		_ = json.Unmarshal([]byte(step.Text), &input)
+		return step.Path, input
 	default:
 		return "", nil
 	}

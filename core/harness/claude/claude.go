@@ -1,20 +1,16 @@
-// Package claude drives Claude Code over its stream-json protocol.
+// Package claude drives Claude Code over its stream-json protocol. Its TUI has no
+// protocol, so there a bridge makes one from the transcript, the status file and hooks.
 package claude
 
 import (
-	"context"
-	"encoding/json"
-	"fmt"
-	"os/exec"
 	"strings"
-	"time"
 
 	"osmia/core/harness"
-	"osmia/core/platform"
 	"osmia/core/wire"
 )
 
 const (
+	name    = "claude"
 	install = "npm install -g @anthropic-ai/claude-code"
 	signIn  = "claude auth login"
 )
@@ -22,59 +18,64 @@ const (
 // Harness describes Claude Code.
 func Harness() harness.Harness {
 	return harness.Harness{
-		HarnessKind: wire.HarnessKind{Name: "claude", Label: "Claude Code", Sight: wire.SeesAll},
-		Program:     "claude",
-		Install:     install,
-		Command:     command,
-		NewDriver:   func() harness.Driver { return &driver{} },
-		Inspect:     inspect,
+		HarnessKind: wire.HarnessKind{Name: name, Label: "Claude Code", Sight: wire.SeesAll, TerminalSight: wire.SeesAll, Can: wire.Abilities{
+			Steer: true, Fork: true, Plan: true, Questions: true, Todos: true, Subagents: true, Images: true, Compact: true, Fast: true,
+			Goal: true, Models: true, Context: true, Cost: true, Quota: true, Tools: true, Jobs: true, Terminal: true,
+		}},
+		Program:         "claude",
+		Install:         install,
+		Oldest:          "2.1.328",
+		AsksToLeavePlan: true,
+		Command:         commandLine,
+		NewDriver:       func() harness.Driver { return &driver{} },
+		Inspect:         inspect,
+		Bridge:          runBridge,
 	}
 }
 
-func command(launch harness.Launch) (args, env []string) {
-	// The server gets its variables by inheritance: a command line is public.
-	servers := harness.WriteJSON(object{"mcpServers": object{launch.Tools.Name: object{
-		"command": launch.Tools.Command[0], "args": launch.Tools.Command[1:], "alwaysLoad": true,
-	}}})
-	args = []string{
-		launch.Program, "-p", "--input-format=stream-json", "--output-format=stream-json", "--verbose", "--include-partial-messages",
-		"--permission-prompt-tool=stdio", "--permission-mode=default",
-		"--mcp-config=" + strings.TrimSpace(string(servers.Line)),
-		// Without the first it asks in plain text. The second keeps its timers in its own memory.
-		"--disallowedTools=AskUserQuestion,ScheduleWakeup",
+// environment has it schedule through Osmia, and keep its to-dos with the tool that restates the whole list.
+func environment() []string {
+	return []string{"CLAUDE_CODE_DISABLE_CRON=1", "CLAUDE_CODE_ENABLE_TODO_TOOLS=1", "CLAUDE_CODE_ENABLE_TASKS=0"}
+}
+
+func commandLine(launch harness.Launch) (args, env []string) {
+	if launch.Screen != "" {
+		return []string{launch.Osmia, "bridge", name, "follow", hookSocket(launch), launch.Screen, launch.Session}, nil
+	}
+	return append(sessionCommand(launch),
+		"-p", "--input-format=stream-json", "--output-format=stream-json", "--verbose", "--include-partial-messages", "--permission-prompt-tool=stdio",
+		"--permission-mode=default",
+	), environment()
+}
+
+// sessionCommand is what the command lines of the chat and the TUI share.
+func sessionCommand(launch harness.Launch) []string {
+	args := []string{launch.Program}
+	if launch.Model != "" {
+		args = append(args, "--model="+launch.Model)
+	}
+	if launch.Job {
+		return append(args, "--tools=", "--safe-mode", "--strict-mcp-config", "--disable-slash-commands", "--no-session-persistence",
+			"--system-prompt=Do what the message asks, and reply with the result alone.")
+	}
+	// It would keep its timers in its own memory.
+	args = append(args, "--disallowedTools=ScheduleWakeup")
+	if tools := launch.Tools; len(tools.Command) > 0 {
+		// The server gets its variables by inheritance: a command line is public.
+		args = append(args, "--mcp-config="+encode(object{"mcpServers": object{tools.Name: object{
+			"command": tools.Command[0], "args": tools.Command[1:], "alwaysLoad": true,
+		}}}))
 	}
 	for _, folder := range launch.Folders[1:] {
 		args = append(args, "--add-dir="+folder)
 	}
-	if launch.Model != "" {
-		args = append(args, "--model="+launch.Model)
-	}
 	if launch.Session != "" {
 		args = append(args, "--resume="+launch.Session)
 	}
-	return args, []string{"CLAUDE_CODE_DISABLE_CRON=1"}
+	if launch.ForkAt != "" {
+		args = append(args, "--fork-session", "--resume-session-at="+launch.ForkAt)
+	}
+	return args
 }
 
-func inspect(ctx context.Context, path string, env []string) harness.Condition {
-	ask := func(args ...string) ([]byte, error) {
-		cmd := exec.CommandContext(ctx, path, args...)
-		cmd.Env, cmd.Dir, cmd.WaitDelay = env, platform.Getenv(env, "HOME"), time.Second
-		return cmd.Output()
-	}
-	printed, err := ask("--version")
-	if err != nil {
-		return harness.Condition{Problem: fmt.Sprintf("%s does not run (%v).", path, err), Fix: install}
-	}
-	version, _, _ := strings.Cut(strings.TrimSpace(string(printed)), " ")
-	// Signed out, it prints its answer and then fails.
-	printed, _ = ask("auth", "status")
-	var status struct{ LoggedIn bool }
-	switch {
-	case json.Unmarshal(printed, &status) != nil:
-		return harness.Condition{Version: version, Problem: "Claude Code did not say whether it is signed in, and may be too old.", Fix: "claude update"}
-	case !status.LoggedIn:
-		return harness.Condition{Version: version, Problem: "Claude Code is not signed in.", Fix: signIn}
-	default:
-		return harness.Condition{Version: version}
-	}
-}
+func encode(value object) string { return strings.TrimSpace(string(harness.WriteJSON(value).Line)) }

@@ -2,11 +2,9 @@ package claude
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
+	"slices"
 	"strings"
-
-	"github.com/google/uuid"
+	"time"
 
 	"osmia/core/harness"
 	"osmia/core/wire"
@@ -16,31 +14,65 @@ type events = []harness.Event
 
 type driver struct {
 	// Own is the names that Osmia's tools have in this session.
-	Own []string
-	Dir string
+	Own    []string
+	Dir    string
+	Job    bool
+	Models []wire.Model
+	// Screen is set when the process is the TUI's bridge.
+	Screen *screen
+
+	// Applied is the options in force, and Confined whether every command then runs in the sandbox.
+	Applied  harness.Options
+	Confined bool
+	// FastRefused is the last reason that the owner was given for not getting fast mode.
+	FastRefused string
+
 	// Pending is the uuid of the prompt that Claude Code has yet to begin.
 	Pending string
-	Working bool
-	// SignedOut is set when this turn's request was refused for its credentials.
-	SignedOut bool
+	Held    *held
+	// Steers maps the uuids of the steering prompts that it has yet to take to Osmia's ids.
+	Steers   map[string]string
+	Working  bool
+	Stopping bool
+	// Failure is the kind of API error that this turn met, and Reset the end of its usage limit.
+	Failure string
+	Reset   int64
+	// Proposed is the plan as the model gave it in its latest reply or call.
+	Proposed string
+	// Goal is set while the session may have one.
+	Goal bool
+
 	// Cost is the session's running total, as of the last turn.
-	Cost float64
-	// Hooks holds the open requests that are hook calls, which take another answer.
-	Hooks map[string]bool
+	Cost    float64
+	Model   string
+	Context wire.Context
+	Anchor  string
+	// Kept lists the messages that outlived the latest compaction, some of which it sends again.
+	Kept []string
+
+	// HookEvents holds the open requests that are hook calls, and Forms the input of those that are questions.
+	HookEvents map[string]string
+	Forms      map[string]string
+
+	// Tasks is the ids of the background tasks, and Fresh those begun since the last turn ended.
+	Tasks, Fresh []string
+	// Detached is the calls whose subagents work on in the background.
+	Detached []string
 }
 
-func (d *driver) Prompt(in harness.Input) events {
-	d.Pending = uuid.NewString()
-	return events{harness.WriteJSON(object{"type": "user", "uuid": d.Pending, "message": object{"role": "user", "content": in.Text}})}
+// with sets a key of a map that may be nil.
+func with[V any](m map[string]V, key string, value V) map[string]V {
+	if m == nil {
+		m = map[string]V{}
+	}
+	m[key] = value
+	return m
 }
 
 func (d *driver) Read(line []byte) events {
 	var m message
-	// A field that has changed its type is skipped, and the others are still read.
-	if err := json.Unmarshal(line, &m); err != nil {
-		if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); !mistyped {
-			return nil
-		}
+	if !decode(line, &m) {
+		return nil
 	}
 	switch m.Type {
 	case "stream_event":
@@ -48,139 +80,130 @@ func (d *driver) Read(line []byte) events {
 	case "assistant":
 		return d.assistant(&m)
 	case "user":
-		return toolResults(&m)
+		return d.user(&m)
 	case "system":
 		return d.system(&m)
 	case "command_lifecycle":
 		return d.lifecycle(&m)
+	case "conversation_reset":
+		return d.cleared()
 	case "result":
 		return d.result(&m)
 	case "control_request":
-		return d.request(&m)
+		return d.request(m.RequestID, m.Request)
 	case "control_response":
-		return d.response(&m)
+		return d.response(m.Response)
 	case "control_cancel_request":
-		delete(d.Hooks, m.RequestID)
+		d.forget(m.RequestID)
 		return events{harness.Withdrawn{ID: m.RequestID}}
+	case bridged:
+		return d.fromBridge(&m)
 	}
 	return nil
-}
-
-// Blocks stream one at a time, each followed by its whole, so the kind is key enough.
-func delta(m *message) events {
-	switch d := m.Event.Delta; {
-	case m.Parent != "":
-		return nil
-	case d.Text != "":
-		return events{harness.Delta{Key: "text", Kind: wire.KindReply, Text: d.Text}}
-	case d.Thinking != "":
-		return events{harness.Delta{Key: "thinking", Kind: wire.KindThinking, Text: d.Thinking}}
-	case m.Event.Type == "content_block_start":
-		// A block still open belongs to a request that broke off and is being made again.
-		return events{harness.TextEnded{Key: "text", Partial: true}, harness.TextEnded{Key: "thinking", Partial: true}}
-	}
-	return nil
-}
-
-func (d *driver) assistant(m *message) (out events) {
-	if m.APIError {
-		// The result repeats the text as the reason.
-		d.SignedOut = m.Error == "authentication_failed"
-		return nil
-	}
-	for _, b := range m.Message.Content {
-		switch {
-		case b.Type == "tool_use":
-			out = append(out, harness.ToolBegan{Key: b.ID, Call: d.call(b.Name, b.Input)})
-		case m.Parent != "":
-		case b.Type == "text":
-			out = append(out, harness.TextEnded{Key: b.Type, Kind: wire.KindReply, Text: b.Text, Partial: m.Aborted})
-		case b.Type == "thinking":
-			out = append(out, harness.TextEnded{Key: b.Type, Kind: wire.KindThinking, Text: b.Thinking, Partial: m.Aborted})
-		}
-	}
-	return out
-}
-
-func toolResults(m *message) (out events) {
-	for _, b := range m.Message.Content {
-		if b.Type == "tool_result" {
-			out = append(out, harness.ToolEnded{Key: b.ToolUse, Output: b.Content.text(), Failed: b.IsError})
-		}
-	}
-	return out
 }
 
 func (d *driver) system(m *message) events {
 	switch m.Subtype {
 	case "init":
+		d.Model = m.Model
 		out := events{harness.Session{ID: m.Session}}
 		if !d.Working && d.Pending == "" {
 			d.Working = true
 			out = append(out, harness.Began{})
 		}
 		return out
-	case "background_tasks_changed":
-		tasks := 0
-		for _, task := range m.Tasks {
-			if !task.Ambient {
-				tasks++
-			}
-		}
-		return events{harness.Background{Tasks: tasks}}
+	case "status":
+		return d.planning(m.Mode)
+	case "commands_changed":
+		return d.offer(m.Commands)
+	case "background_tasks_changed", "task_started", "task_notification":
+		return d.task(m)
 	case "compact_boundary":
-		return events{harness.Notice{Text: "Claude Code compacted its context."}}
+		d.Kept = m.Compaction.Kept.UUIDs
+		return d.compacted(m.Compaction.Tokens)
+	case "informational", "model_refusal_fallback":
+		if m.Content != "" && m.Level != "info" && m.Level != "suggestion" {
+			return events{harness.Notice{Text: m.Content}}
+		}
 	case "api_retry":
 		if m.Attempt == 1 {
-			return events{harness.Notice{Text: "The model's API failed (" + strings.ReplaceAll(m.Error, "_", " ") + "). Claude Code is trying again."}}
+			return events{harness.Notice{Text: "The model's API failed (" + spaced(m.Error) + "). Claude Code is trying again."}}
 		}
 	}
 	return nil
 }
 
-func (d *driver) lifecycle(m *message) events {
-	if d.Pending == "" || m.Command != d.Pending {
+func spaced(identifier string) string { return strings.ReplaceAll(identifier, "_", " ") }
+
+func (d *driver) planning(mode string) events {
+	if mode == "" || (mode == "plan") == d.Applied.Plan {
 		return nil
 	}
-	switch m.State {
-	case "started":
-		d.Pending, d.Working = "", true
-		return events{harness.Received{}}
-	case "cancelled":
-		d.Pending = ""
-		return events{harness.Ended{Outcome: wire.TurnStopped}}
-	}
-	return nil
+	d.Applied.Plan = mode == "plan"
+	return events{harness.Planning{On: d.Applied.Plan}}
 }
 
-func (d *driver) result(m *message) events {
+func (d *driver) compacted(tokens int64) events {
+	d.Context.Used = tokens
+	return events{harness.Notice{Text: "Claude Code compacted its context."}, harness.Filled{Context: d.Context}}
+}
+
+func (d *driver) cleared() events {
+	d.Anchor, d.Goal, d.Context.Used, d.Cost = "", false, 0, 0
+	return events{
+		harness.Notice{Text: "Claude Code cleared its context, and no longer sees the messages above."},
+		harness.Filled{Context: d.Context}, harness.Todos{}, harness.Goal{},
+	}
+}
+
+func (d *driver) result(m *message) (out events) {
 	reason := cmp.Or(m.Result, strings.Join(m.Errors, " "), m.Reason)
-	if m.IsError && strings.HasPrefix(reason, "No conversation found with session ID") {
+	// A fork's anchor is lost with the messages that a compaction drops.
+	if m.IsError && (strings.HasPrefix(reason, "No conversation found with session ID") || strings.HasPrefix(reason, "No message found with message.uuid")) {
 		return events{harness.SessionLost{}}
 	}
 	// With a prompt pending, this ends a turn that Claude Code began by itself just before.
 	if !d.Working {
 		return nil
 	}
-	// The total starts again after /clear.
-	if m.Cost < d.Cost {
-		d.Cost = 0
-	}
-	end := harness.Ended{Outcome: wire.TurnCompleted, Usage: &wire.Usage{
-		Input:  m.Usage.Input + m.Usage.CacheWritten + m.Usage.CacheRead,
-		Cached: m.Usage.CacheRead,
-		Output: m.Usage.Output,
-		USD:    m.Cost - d.Cost,
-	}}
+	end := harness.Ended{Outcome: wire.TurnCompleted}
 	switch {
 	case strings.HasPrefix(m.Reason, "aborted"):
 		end.Outcome = wire.TurnStopped
-	case m.IsError && d.SignedOut:
-		end.Outcome, end.Retire = wire.TurnFailed, true
-		end.Reason = "Claude Code is not signed in (" + reason + "); run `" + signIn + "` in a terminal, or correct your API key."
 	case m.IsError:
-		end.Outcome, end.Reason = wire.TurnFailed, reason
+		end = d.failed(reason)
+	case d.Goal && m.LocalCommand == "" && len(d.Tasks) == 0:
+		// It reports no end to a goal, but goes on working until there is one.
+		d.Goal, out = false, events{harness.Goal{}}
 	}
-	d.Cost, d.Working, d.SignedOut = m.Cost, false, false
-	return events{end}
+	end.Usage = &wire.Usage{Input: m.Usage.sent(), Cached: m.Usage.CacheRead, Output: m.Usage.Output, USD: max(0, m.Cost-d.Cost)}
+	d.Cost = m.Cost
+	if d.Context.Size = cmp.Or(m.ModelUsage[d.Model].Window, d.Context.Size); d.Context.Used > 0 {
+		out = append(out, harness.Filled{Context: d.Context})
+	}
+	if d.Applied.Fast && m.FastRefused != "" && m.FastRefused != d.FastRefused {
+		d.FastRefused = m.FastRefused
+		out = append(out, harness.Notice{Text: "Fast mode is not available (" + spaced(m.FastRefused) + ")."})
+	}
+	return slices.Concat(out, d.end(end))
+}
+
+func (d *driver) failed(reason string) harness.Ended {
+	end := harness.Ended{Outcome: wire.TurnFailed, Reason: reason, Limited: d.Failure == "rate_limit"}
+	if d.Reset > 0 {
+		end.Reset = time.Unix(d.Reset, 0)
+	}
+	if d.Failure == "authentication_failed" {
+		end.Retire = d.Screen == nil
+		end.Reason = "Claude Code is not signed in (" + reason + "); run `" + signIn + "` in a terminal, or correct your API key."
+	}
+	return end
+}
+
+func (d *driver) end(end harness.Ended) events {
+	d.Working, d.Stopping, d.Failure, d.Reset, d.Fresh, d.Proposed = false, false, "", 0, nil, ""
+	if d.Anchor == "" {
+		return events{end}
+	}
+	return events{harness.Anchor{ID: d.Anchor}, end}
 }

@@ -11,9 +11,14 @@ import (
 	"osmia/core/wire"
 )
 
-// bookkeeping tools touch nothing outside Claude Code. A subagent's own calls come to the gate one by one.
+const (
+	askTool  = "AskUserQuestion"
+	planTool = "ExitPlanMode"
+)
+
+// bookkeeping tools touch nothing outside Claude Code.
 var bookkeeping = []string{
-	"Agent", "Task", "ListAgents", "TaskCreate", "TaskGet", "TaskList", "TaskOutput", "TaskStop", "TaskUpdate",
+	"ListAgents", "TaskCreate", "TaskGet", "TaskList", "TaskOutput", "TaskStop", "TaskUpdate",
 	"TodoWrite", "ToolSearch", "EnterPlanMode", "ReportFindings",
 }
 
@@ -48,8 +53,15 @@ func (d *driver) call(name string, input object) harness.Call {
 	case strings.HasPrefix(name, "mcp__"):
 		server, tool, _ := strings.Cut(strings.TrimPrefix(name, "mcp__"), "__")
 		c.Kind, c.Summary, c.Harmless = wire.ToolMCP, server+": "+strings.ReplaceAll(tool, "_", " "), slices.Contains(d.Own, name)
-	case name == "ExitPlanMode":
-		c.Summary, c.Input = "Go ahead with the plan", text("plan")
+	case name == "SandboxNetworkAccess":
+		c.Kind, c.Summary, c.Subjects = wire.ToolFetch, "Let a command reach "+text("host"), []string{strings.ToLower(text("host"))}
+	case name == "Agent" || name == "Task":
+		// Its own calls come to the gate one by one.
+		c.Kind, c.Summary, c.Input, c.Harmless = wire.ToolAgent, cmp.Or(text("description"), "Subagent"), text("prompt"), true
+	case name == askTool:
+		c.Summary, c.Harmless = "Ask a question", true
+	case name == planTool:
+		c.Summary, c.Input, c.Harmless = "Propose a plan", text("plan"), true
 	default:
 		c.Summary, c.Harmless = name, slices.Contains(bookkeeping, name)
 		if about := cmp.Or(text("description"), text("skill")); about != "" {
@@ -59,6 +71,19 @@ func (d *driver) call(name string, input object) harness.Call {
 	if c.Input == "" {
 		c.Input = harness.Fields(input)
 	}
+	return c
+}
+
+// preview describes the call that a PreToolUse hook reports. What it vouches for is safe to be wrong
+// about: a preview is at best left to Claude Code, which asks about any other file or unconfined command.
+func (d *driver) preview(hook hookInput) harness.Call {
+	c := d.call(hook.Tool, hook.Input)
+	if c.Kind == wire.ToolEdit || c.Kind == wire.ToolRead {
+		// The transcript is CONFIG/projects/NAME/ID.jsonl.
+		c.Harmless = d.Applied.Plan && filepath.Dir(c.Subjects[0]) == filepath.Join(hook.Transcript, "../../../plans")
+	}
+	escapes := hook.Input["dangerouslyDisableSandbox"]
+	c.Sandboxed = d.Confined && hook.Tool == "Bash" && (escapes == nil || escapes == false)
 	return c
 }
 
