@@ -6,6 +6,7 @@ import (
 	"osmia/core/harness"
 	"osmia/core/harness/acp"
 	"osmia/core/harness/claude"
+	"osmia/core/harness/codex"
 	"osmia/core/harness/opencode"
 )
 
@@ -13,6 +14,7 @@ import (
 func builtIn() harness.Catalog {
 	return harness.Catalog{
 		claude.Harness(),
+		codex.Harness(),
 		opencode.Harness(),
 	}
 }

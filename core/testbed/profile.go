@@ -90,6 +90,7 @@ func (p *Profile) furnish() error {
 		`"customApiKeyResponses":{"approved":[%q]},"projects":{%q:{"hasTrustDialogAccepted":true}}}`, madeUpKey[len(madeUpKey)-20:], p.Dir)
 	return errors.Join(
 		placeBinary(p.Binary),
+		p.furnishCodex(local),
 		p.furnishOpenCode(local),
 		os.Symlink(claude, filepath.Join(local, "claude")),
 		os.WriteFile(filepath.Join(p.User, ".profile"), []byte(profile), 0o600),
