@@ -9,6 +9,7 @@ import (
 	"osmia/core/harness"
 	"osmia/core/harness/acp"
 	"osmia/core/harness/claude"
+	"osmia/core/harness/opencode"
 )
 
 var transcripts = []string{
@@ -36,6 +37,17 @@ var transcripts = []string{
 {"id":"p","method":"session/request_permission","params":{"toolCall":{"toolCallId":"t"},"options":[{"optionId":"y","name":"Yes","kind":"allow_once"}]}}
 {"method":"session/update","params":{"update":{"sessionUpdate":"tool_call_update","toolCallId":"t","status":"completed"}}}
 {"id":3,"result":{"stopReason":"end_turn"}}`,
+	`{"type":"osmia.loaded"}
+{"type":"osmia.opened","opened":{"offer":{"models":[{"id":"a/b"}]}}}
+{"type":"osmia.response","response":{"order":"create","made":"s"}}
+{"type":"session.status","properties":{"sessionID":"s","status":{"type":"busy"}}}
+{"type":"message.updated","properties":{"sessionID":"s","info":{"id":"m","role":"assistant","summary":{}}}}
+{"type":"message.part.updated","properties":{"sessionID":"s","part":{"id":"p","messageID":"m","type":"text"}}}
+{"type":"message.part.delta","properties":{"sessionID":"s","partID":"p","field":"text","delta":"hi"}}
+{"type":"osmia.call","properties":{"id":"g","sessionID":"s","name":"bash","args":{"command":"ls"}}}
+{"type":"message.part.updated","properties":{"sessionID":"s","part":{"id":"t","messageID":"m","type":"tool","tool":"task","state":{"status":"running","metadata":{"sessionId":"c"}}}}}
+{"type":"question.asked","properties":{"id":"q","questions":[{"question":"Which?","options":[{"label":"a"}]}]}}
+{"type":"session.status","properties":{"sessionID":"s","status":{"type":"idle"}}}`,
 }
 
 // The runner may rebuild a driver from its JSON between any two lines.
@@ -44,7 +56,7 @@ func FuzzARestoredDriverReadsAsTheOriginal(f *testing.F) {
 		f.Add([]byte(transcript))
 	}
 	f.Fuzz(func(t *testing.T, transcript []byte) {
-		for _, kind := range []harness.Harness{claude.Harness(), acp.Harness("acp", "ACP", []string{"agent"})} {
+		for _, kind := range []harness.Harness{claude.Harness(), opencode.Harness(), acp.Harness("acp", "ACP", []string{"agent"})} {
 			original := kind.NewDriver()
 			original.Start(harness.Launch{Folders: []string{"/"}, Tools: harness.ToolServer{Command: []string{"osmia"}}})
 			for line := range bytes.Lines(transcript) {

@@ -18,6 +18,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 
 	"osmia/core/harness"
 )
@@ -79,7 +80,8 @@ func runBridge(args []string) error {
 	go eachLine(reports, b.write)
 	go func() {
 		eachLine(os.Stdin, func(line []byte) { b.obey(line, answers) })
-		_ = serve.Process.Kill()
+		_ = answers.Close()
+		_ = serve.Process.Signal(syscall.SIGTERM)
 	}()
 	var opening sync.Once
 	go eachLine(printed, func(line []byte) {

@@ -131,8 +131,7 @@ func (d *driver) typed(p *properties) (out events) {
 	if p.Text == "" {
 		return out
 	}
-	d.Turn = cmp.Or(d.Turn, newTurn())
-	d.Turn.Working = true
+	d.join()
 	return append(out, harness.Typed{Text: p.Text})
 }
 

@@ -13,8 +13,8 @@ var textKinds = map[string]wire.Kind{"text": wire.KindReply, "reasoning": wire.K
 func (d *driver) progress(kind string, p *properties) events {
 	t, own := d.Turn, p.SessionID == d.Session
 	switch {
-	case kind == "message.part.delta" && p.Field == "text" && t.Texts[p.PartID] != "":
-		return events{harness.Delta{Key: p.PartID, Kind: t.Texts[p.PartID], Text: p.Delta, Parent: d.Parents[p.SessionID]}}
+	case kind == "message.part.delta" && p.Field == "text" && t.Texts[p.PartID].Kind != "":
+		return events{harness.Delta{Key: p.PartID, Kind: t.Texts[p.PartID].Kind, Text: p.Delta, Parent: d.Parents[p.SessionID]}}
 	case kind == "message.part.updated":
 		return d.part(p.SessionID, &p.Part)
 	case kind == "message.updated" && p.Info.Role == "assistant":
@@ -55,8 +55,11 @@ func (d *driver) part(session string, p *part) events {
 		return d.step(p, reply, parent == "")
 	case kind == "" || reply.Summary:
 	case p.Time.End == 0:
-		t.Texts[p.ID] = kind
+		t.Texts[p.ID] = text{Kind: kind, Parent: parent}
 	default:
+		if t.Texts[p.ID].Cut {
+			p.Text = ""
+		}
 		delete(t.Texts, p.ID)
 		return events{harness.TextEnded{Key: p.ID, Kind: kind, Text: p.Text, Partial: t.Failure.Name != "", Parent: parent}}
 	}
@@ -66,7 +69,7 @@ func (d *driver) part(session string, p *part) events {
 func (d *driver) tool(p *part, parent string) (out events) {
 	t, state := d.Turn, &p.State
 	if state.Status == "pending" {
-		return nil
+		return t.cut(parent)
 	}
 	if !t.Tools[p.ID] {
 		t.Tools[p.ID] = true
@@ -81,6 +84,17 @@ func (d *driver) tool(p *part, parent string) (out events) {
 	delete(t.Tools, p.ID)
 	delete(d.Allowed, p.CallID)
 	return append(out, harness.ToolEnded{Key: p.ID, Output: cmp.Or(state.Error, state.Output), Failed: state.Status == "error" || state.Metadata.Exit != 0})
+}
+
+// cut closes the text before a tool call, which some providers leave open until after it.
+func (t *turn) cut(parent string) (out events) {
+	for _, key := range sortedKeys(t.Texts) {
+		if open := t.Texts[key]; open.Parent == parent && !open.Cut {
+			t.Texts[key] = text{Kind: open.Kind, Parent: parent, Cut: true}
+			out = append(out, harness.TextEnded{Key: key, Kind: open.Kind, Parent: parent})
+		}
+	}
+	return out
 }
 
 // step counts one request to the model.

@@ -2,6 +2,7 @@
 // and reads the gate's answers on standard input.
 import { writeSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
 
 const reported = /^(session\.(status|error|created|compacted)|message\.(updated|part\.(updated|delta))|permission\.|question\.|todo\.updated)/;
 // Pictures, and whole files before and after an edit, would only swell the journal.
@@ -22,13 +23,22 @@ createInterface({ input: process.stdin })
   })
   .on("close", () => process.exit(1));
 
+async function gate(call) {
+  const id = `gate_${++calls}`;
+  const answer = await new Promise((resolve) => {
+    waiting.set(id, resolve);
+    send({ type: "osmia.call", properties: { id, ...call } });
+  });
+  if (!answer.allow) throw new Error(answer.reason);
+}
+
 function isNews({ type, properties: { part } }) {
   // A running command is reported again with all of its output whenever that grows.
   const progress = part?.state?.status === "running" && part.state.metadata?.output;
   return reported.test(type) && part?.type !== "file" && !progress;
 }
 
-export const osmia = async ({ directory }, { job, server, command, shellEnv }) => ({
+export const osmia = async ({ client, directory }, { job, server, command, shellEnv }) => ({
   config(config) {
     config.experimental = { ...config.experimental, continue_loop_on_deny: true };
     if (job) {
@@ -44,19 +54,17 @@ export const osmia = async ({ directory }, { job, server, command, shellEnv }) =
     if (isNews(event)) send(event, (key, value) => (bulky.has(key) ? undefined : value));
   },
 
-  "chat.message"({ sessionID }, { message, parts }) {
+  async "chat.message"({ sessionID }, { message, parts }) {
+    // An @path in a subagent's prompt attaches that file, with no tool call.
+    const files = parts.filter((part) => part.url?.startsWith("file:"));
+    if (files.length > 0 && (await client.session.get({ path: { id: sessionID } })).data.parentID) {
+      for (const { url } of files) await gate({ sessionID, name: "read", args: { filePath: fileURLToPath(url) }, directory });
+    }
     const typed = parts.filter((part) => !part.synthetic).map((part) => part.text ?? part.prompt);
     send({ type: "osmia.prompt", properties: { sessionID, agent: message.agent, text: typed.filter(Boolean).join("\n") } });
   },
 
-  async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
-    const id = `gate_${++calls}`;
-    const answer = await new Promise((resolve) => {
-      waiting.set(id, resolve);
-      send({ type: "osmia.call", properties: { id, sessionID, name: tool, tool: { callID }, args, directory } });
-    });
-    if (!answer.allow) throw new Error(answer.reason);
-  },
+  "tool.execute.before": ({ tool, sessionID, callID }, { args }) => gate({ sessionID, name: tool, tool: { callID }, args, directory }),
 
   "shell.env"(_, { env }) {
     Object.assign(env, shellEnv);

@@ -155,7 +155,7 @@ func (d *driver) response(r response) events {
 		return append(events{harness.Session{ID: d.Session}}, d.send(in)...)
 	case (r.Order == createOrder || r.Order == d.turnOrder()) && r.Failure != "" && !t.Working:
 		d.Turn = nil
-		return events{harness.Received{}, harness.Ended{Outcome: wire.TurnFailed, Reason: "OpenCode refused the prompt: " + r.Failure}}
+		return append(t.confirm(), harness.Ended{Outcome: wire.TurnFailed, Reason: "OpenCode refused the prompt: " + r.Failure})
 	}
 	return nil
 }

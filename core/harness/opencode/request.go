@@ -37,7 +37,7 @@ const turnOver = "The turn has ended."
 // hold puts a call to the gate. It is no Preview, since by default OpenCode would go on to allow everything.
 func (d *driver) hold(p *properties) events {
 	// An aborted call still runs if it is let go.
-	if !d.Screen && (d.Turn == nil || d.Turn.Stopping) {
+	if (!d.Screen || d.follows(p.SessionID)) && (d.Turn == nil || d.Turn.Stopping) {
 		return events{harness.WriteJSON(order{ID: p.ID, Reason: turnOver})}
 	}
 	call := d.call(p.Name, p.Args, cmp.Or(p.Directory, d.Folders[0]))

@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"cmp"
 	"net/http"
 	"regexp"
 	"time"
@@ -20,13 +21,15 @@ type turn struct {
 	Unsent *harness.Input
 	// Working is set once OpenCode has begun, and Idle when it has finished.
 	Working, Idle, Stopping bool
+	// Confirmed is set once the prompt needs no Received.
+	Confirmed bool
 	// Steering counts the steering prompts on their way. Steered is the latest one's message,
 	// Answered the latest that the model was given, and Latest the latest reply. Ids sort by time.
 	Steering                  int
 	Steered, Answered, Latest string
 	// Replies has each session's unfinished message, Texts the parts that stream, and Tools the open calls.
 	Replies map[string]info
-	Texts   map[string]wire.Kind
+	Texts   map[string]text
 	Tools   map[string]bool
 	Usage   wire.Usage
 	// Failure is the latest error. Halting is set until the early "idle" that follows one.
@@ -37,8 +40,15 @@ type turn struct {
 	Reset int64
 }
 
+// text is a reply or thinking that streams. Cut is set once a tool call has closed its first stretch.
+type text struct {
+	Kind   wire.Kind
+	Parent string
+	Cut    bool
+}
+
 func newTurn() *turn {
-	return &turn{Replies: map[string]info{}, Texts: map[string]wire.Kind{}, Tools: map[string]bool{}}
+	return &turn{Replies: map[string]info{}, Texts: map[string]text{}, Tools: map[string]bool{}}
 }
 
 func (d *driver) status(p *properties, at int64) events {
@@ -62,20 +72,33 @@ func (d *driver) status(p *properties, at int64) events {
 }
 
 func (d *driver) busy() events {
-	switch t := d.Turn; {
-	case t == nil:
-		d.Turn = newTurn()
-		d.Turn.Working = true
+	t := d.Turn
+	if t == nil {
+		d.join()
 		return events{harness.Began{}}
-	case t.Working:
-		return nil
-	case t.Stopping:
-		t.Working = true
-		return append(events{harness.Received{}}, d.abort()...)
-	default:
-		t.Working = true
-		return events{harness.Received{}}
 	}
+	if t.Working {
+		return nil
+	}
+	t.Working = true
+	if t.Stopping {
+		return append(t.confirm(), d.abort()...)
+	}
+	return t.confirm()
+}
+
+// join follows a turn that Osmia did not prompt.
+func (d *driver) join() {
+	d.Turn = cmp.Or(d.Turn, newTurn())
+	d.Turn.Working, d.Turn.Confirmed = true, true
+}
+
+func (t *turn) confirm() events {
+	if t.Confirmed {
+		return nil
+	}
+	t.Confirmed = true
+	return events{harness.Received{}}
 }
 
 // retry ends the turn at a usage limit, where OpenCode would sleep, so that Osmia can wait or change harness.
@@ -83,7 +106,7 @@ func (d *driver) retry(s status, at int64) events {
 	t := d.Turn
 	var out events
 	for _, key := range sortedKeys(t.Texts) {
-		out = append(out, harness.TextEnded{Key: key, Kind: t.Texts[key], Partial: true})
+		out = append(out, harness.TextEnded{Key: key, Kind: t.Texts[key].Kind, Partial: true, Parent: t.Texts[key].Parent})
 	}
 	clear(t.Texts)
 	told := s.Action.Reason == "account_rate_limit" || s.Next-at > longRetry.Milliseconds()
@@ -110,8 +133,8 @@ func (d *driver) conclude() events {
 		// Sending the same message again, with nothing added, has it answered.
 		body := d.body([]object{})
 		body["messageID"] = t.Steered
-		t.Idle, t.Answered = false, t.Steered
-		return post("", d.path("message"), body)
+		t.Working, t.Idle, t.Answered = false, false, t.Steered
+		return post(d.turnOrder(), d.path("message"), body)
 	}
 	out := d.withdrawAll()
 	if anchor := max(t.Latest, t.Steered); anchor != "" {
