@@ -9,6 +9,7 @@ import (
 	"osmia/core/harness"
 	"osmia/core/harness/acp"
 	"osmia/core/harness/claude"
+	"osmia/core/harness/codex"
 	"osmia/core/harness/opencode"
 )
 
@@ -48,6 +49,22 @@ var transcripts = []string{
 {"type":"message.part.updated","properties":{"sessionID":"s","part":{"id":"t","messageID":"m","type":"tool","tool":"task","state":{"status":"running","metadata":{"sessionId":"c"}}}}}
 {"type":"question.asked","properties":{"id":"q","questions":[{"question":"Which?","options":[{"label":"a"}]}]}}
 {"type":"session.status","properties":{"sessionID":"s","status":{"type":"idle"}}}`,
+	`{"id":"osmia initialize ","result":{}}
+{"id":"osmia config/read ","result":{"config":{"model":"m"}}}
+{"id":"osmia model/list ","result":{"data":[{"model":"n","isDefault":true}]}}
+{"id":"osmia hooks/list ","result":{"data":[{"hooks":[{"key":"/<session-flags>/config.toml:pre_tool_use:0:0","enabled":true,"trustStatus":"trusted"}]}]}}
+{"id":"osmia skills/list ","error":{"message":"none"}}
+{"id":"osmia thread/start ","result":{"thread":{"id":"s"},"sandbox":{"type":"workspaceWrite"},"approvalsReviewer":"user"}}
+{"method":"turn/started","params":{"threadId":"s","turn":{"id":"t"}}}
+{"method":"item/started","params":{"threadId":"s","item":{"type":"userMessage"}}}
+{"id":"h","method":"osmia/hook","params":{"session_id":"s","tool_use_id":"a","tool_name":"spawn_agent","tool_input":{"message":"look"}}}
+{"method":"item/agentMessage/delta","params":{"threadId":"c","delta":"early"}}
+{"method":"item/completed","params":{"threadId":"s","item":{"type":"collabAgentToolCall","id":"a","tool":"spawnAgent","receiverThreadIds":["c"]}}}
+{"id":"i","method":"osmia/hook","params":{"session_id":"s","agent_id":"c","tool_use_id":"p","tool_name":"apply_patch","tool_input":{"command":"*** Add File: a\n+x"}}}
+{"id":0,"method":"item/commandExecution/requestApproval","params":{"threadId":"s","itemId":"x","command":"/bin/sh -c 'ls -l'"}}
+{"method":"serverRequest/resolved","params":{"threadId":"s","requestId":0}}
+{"method":"thread/tokenUsage/updated","params":{"threadId":"s","tokenUsage":{"total":{"totalTokens":5},"last":"changed its type"}}}
+{"method":"turn/completed","params":{"threadId":"s","turn":{"id":"t","status":"failed","error":{"codexErrorInfo":"usageLimitExceeded"}}}}`,
 }
 
 // The runner may rebuild a driver from its JSON between any two lines.
@@ -56,7 +73,7 @@ func FuzzARestoredDriverReadsAsTheOriginal(f *testing.F) {
 		f.Add([]byte(transcript))
 	}
 	f.Fuzz(func(t *testing.T, transcript []byte) {
-		for _, kind := range []harness.Harness{claude.Harness(), opencode.Harness(), acp.Harness("acp", "ACP", []string{"agent"})} {
+		for _, kind := range []harness.Harness{claude.Harness(), codex.Harness(), opencode.Harness(), acp.Harness("acp", "ACP", []string{"agent"})} {
 			original := kind.NewDriver()
 			original.Start(harness.Launch{Folders: []string{"/"}, Tools: harness.ToolServer{Command: []string{"osmia"}}})
 			for line := range bytes.Lines(transcript) {

@@ -8,9 +8,11 @@ import (
 
 // responsesRequest is a request to OpenAI's Responses API.
 type responsesRequest struct {
-	Model string
-	Input []responsesItem
-	Tools []responsesTool
+	Model     string
+	Input     []responsesItem
+	Tools     []responsesTool
+	Tier      string `json:"service_tier"`
+	Reasoning struct{ Effort string }
 }
 
 type responsesItem struct {
@@ -69,7 +71,8 @@ func toolNames(tools []responsesTool) (names []tool) {
 }
 
 func (r responsesRequest) neutral() Request {
-	out := Request{Model: r.Model, Tools: toolNames(r.Tools)}
+	out := Request{Model: r.Model, Tools: toolNames(r.Tools), Speed: strings.Replace(r.Tier, "priority", "fast", 1)}
+	out.Config.Effort = r.Reasoning.Effort
 	add := func(role string, blocks ...Block) {
 		out.Messages = append(out.Messages, Message{Role: role, Content: blocks})
 	}

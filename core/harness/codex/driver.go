@@ -47,9 +47,14 @@ type driver struct {
 
 func (d *driver) Read(line []byte) events {
 	m, ok := decode(line)
-	switch {
-	case !ok || d.Calls == nil:
+	if !ok {
 		return nil
+	}
+	return append(d.announce(m), d.route(m, line)...)
+}
+
+func (d *driver) route(m *message, line []byte) events {
+	switch {
 	case m.Method == "":
 		return d.response(m)
 	case m.ID != nil:
@@ -138,7 +143,7 @@ func (d *driver) settingsChanged(p *params) events {
 	if d.Launch.Screen == "" {
 		return nil
 	}
-	d.Confined = confines(p.ThreadSettings.SandboxPolicy)
+	d.Confined = confines(p.ThreadSettings.SandboxPolicy, p.ThreadSettings.ApprovalsReviewer)
 	if planning := p.ThreadSettings.CollaborationMode.Mode == "plan"; planning != d.Planning {
 		d.Planning = planning
 		return events{harness.Planning{On: planning}}
@@ -146,8 +151,9 @@ func (d *driver) settingsChanged(p *params) events {
 	return nil
 }
 
-func confines(policy object) bool {
-	return policy["type"] == "workspaceWrite" || policy["type"] == "readOnly"
+// confines is false under Codex's automatic reviewer, which lets a command out without asking the gate.
+func confines(policy object, reviewer string) bool {
+	return reviewer == byUser && (policy["type"] == "workspaceWrite" || policy["type"] == "readOnly")
 }
 
 // background reports a change in the number of subagents and commands that go on between turns.

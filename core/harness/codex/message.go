@@ -47,6 +47,7 @@ type params struct {
 	Goal           goal
 	ThreadSettings struct {
 		SandboxPolicy     object
+		ApprovalsReviewer string
 		CollaborationMode struct{ Mode string }
 	}
 	approval
@@ -123,11 +124,12 @@ type result struct {
 		ID, ParentThreadID string
 		Ephemeral          bool
 	} `json:",omitzero"`
-	Model   string  `json:",omitzero"`
-	Sandbox object  `json:",omitzero"`
-	Goal    goal    `json:",omitzero"`
-	Data    []entry `json:",omitzero"`
-	Config  struct {
+	Model             string  `json:",omitzero"`
+	Sandbox           object  `json:",omitzero"`
+	ApprovalsReviewer string  `json:",omitzero"`
+	Goal              goal    `json:",omitzero"`
+	Data              []entry `json:",omitzero"`
+	Config            struct {
 		Model   string
 		Effort  string              `json:"model_reasoning_effort"`
 		Servers map[string]struct{} `json:"mcp_servers"`
@@ -188,4 +190,11 @@ func initialized() harness.Write { return harness.WriteJSON(object{"method": "in
 
 func respond(id string, answer object) harness.Write {
 	return harness.WriteJSON(object{"id": json.RawMessage(id), "result": answer})
+}
+
+// tell adds a note for the model to a thread.
+func tell(thread, text string) harness.Write {
+	return ask("thread/inject_items", "", object{"threadId": thread, "items": []object{{
+		"type": "message", "role": "developer", "content": []object{{"type": "input_text", "text": text}},
+	}}})
 }

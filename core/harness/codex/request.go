@@ -185,9 +185,7 @@ func (d *driver) answerHook(id, key string, decision harness.Decision, reason st
 
 // explain tells the model why, since Codex's own refusals carry no reason.
 func explain(thread, reason string) harness.Write {
-	return ask("thread/inject_items", "", object{"threadId": thread, "items": []object{{
-		"type": "message", "role": "developer", "content": []object{{"type": "input_text", "text": "That call was denied: " + reason}},
-	}}})
+	return tell(thread, "That call was denied: "+reason)
 }
 
 // resolved reads that a request was answered in the TUI, or went with its turn.

@@ -12,6 +12,8 @@ import (
 
 const (
 	fastTier = "priority"
+	// byUser sends Codex's requests for approval to its client.
+	byUser = "user"
 	// envScreenToken gives the TUI the token for the bridge.
 	envScreenToken = "OSMIA_CODEX_TOKEN"
 )
@@ -150,13 +152,9 @@ func (d *driver) surveyed() events {
 	}
 	d.markDefault()
 	l := &d.Launch
-	if l.Screen != "" && l.Session == "" {
-		// The TUI cannot join a thread that has had no turn, so it starts its own.
-		return d.show()
-	}
 	method, thread := "thread/start", object{
 		"cwd": l.Folders[0], "runtimeWorkspaceRoots": l.Folders,
-		"sandbox": "workspace-write", "approvalPolicy": "on-request", "approvalsReviewer": "user",
+		"sandbox": "workspace-write", "approvalPolicy": "on-request", "approvalsReviewer": byUser,
 	}
 	if model := cmp.Or(l.Model, d.Model); model != "" {
 		thread["model"] = model
@@ -182,12 +180,16 @@ func (d *driver) surveyed() events {
 }
 
 func (d *driver) opened(r *result) (out events) {
-	d.Thread, d.Sandbox, d.Confined, d.Model = r.Thread.ID, r.Sandbox, confines(r.Sandbox), cmp.Or(d.Model, r.Model)
+	d.Thread, d.Sandbox, d.Confined, d.Model = r.Thread.ID, r.Sandbox, confines(r.Sandbox, r.ApprovalsReviewer), cmp.Or(d.Model, r.Model)
 	// A new thread is saved, and so can be resumed, only once it has a turn.
 	if d.Launch.Session != "" {
 		out = events{harness.Session{ID: d.Thread}}
 	}
 	if d.Launch.Screen != "" {
+		if d.Launch.Session == "" {
+			// Any item saves it too, and the TUI can join only a saved thread.
+			out = events{tell(d.Thread, "The user is working in a terminal.")}
+		}
 		return append(out, ask("thread/settings/update", "", d.settings(d.Launch.Options)))
 	}
 	d.Ready = true
@@ -195,23 +197,9 @@ func (d *driver) opened(r *result) (out events) {
 }
 
 func (d *driver) show() events {
-	l := &d.Launch
-	command := []string{l.Program, "resume", d.Thread}
-	if d.Thread == "" {
-		command = []string{l.Program, "--cd", l.Folders[0], "--ask-for-approval", "on-request", "--sandbox", "workspace-write"}
-		if l.Mode == wire.ModeFull {
-			command[len(command)-1] = "danger-full-access"
-		}
-		if l.Model != "" {
-			command = append(command, "--model="+l.Model)
-		}
-		if l.Effort != "" {
-			command = append(command, "-c", "model_reasoning_effort="+literal(l.Effort))
-		}
-	}
 	d.Ready = true
 	return events{harness.Offered{Offer: d.Offer}, harness.Ready{}, harness.Show{
-		Command: append(command, "--remote", d.Screen.URL, "--remote-auth-token-env", envScreenToken),
+		Command: []string{d.Launch.Program, "resume", d.Thread, "--remote", d.Screen.URL, "--remote-auth-token-env", envScreenToken},
 		Env:     []string{envScreenToken + "=" + d.Screen.Token},
 	}}
 }
@@ -224,6 +212,6 @@ func (d *driver) openedInTUI(r *result) (out events) {
 	if d.Turn != nil {
 		out = d.end(harness.Ended{Outcome: wire.TurnInterrupted, Reason: "The terminal moved to another session."})
 	}
-	d.Thread, d.Confined = r.Thread.ID, confines(r.Sandbox)
+	d.Thread, d.Confined = r.Thread.ID, confines(r.Sandbox, r.ApprovalsReviewer)
 	return out
 }

@@ -18,6 +18,8 @@ type turn struct {
 	Prompt string
 	// Unanswered holds until Codex has answered or confirmed the request that carries the prompt.
 	Unanswered bool
+	// Unannounced holds until the runner has been told of it.
+	Unannounced bool
 	// Steers is the steering prompts that the model has yet to get.
 	Steers   []string
 	Stopping bool
@@ -55,7 +57,7 @@ func (d *driver) settings(o harness.Options) object {
 	if o.Mode == wire.ModeFull && !d.Launch.Job {
 		policy = object{"type": "dangerFullAccess"}
 	}
-	out["sandboxPolicy"], d.Confined = policy, confines(policy)
+	out["sandboxPolicy"], d.Confined = policy, confines(policy, byUser)
 	return out
 }
 
@@ -144,13 +146,27 @@ func (d *driver) turnStarted(id string) (out events) {
 		out = events{harness.Session{ID: d.Thread}}
 	}
 	if d.Turn == nil {
-		d.Turn = &turn{}
-		out = append(out, harness.Began{})
+		// In the TUI a prompt may follow, which then begins the turn.
+		d.Turn = &turn{Unannounced: d.Launch.Screen != ""}
+		if !d.Turn.Unannounced {
+			out = append(out, harness.Began{})
+		}
 	}
 	if d.Turn.ID = id; d.Turn.Stopping {
 		out = append(out, interrupt(d.Thread))
 	}
 	return out
+}
+
+// announce begins a turn in the TUI that turns out to have no prompt, such as a goal's.
+func (d *driver) announce(m *message) events {
+	working := m.Method == methodHook || m.Params.ThreadID == d.Thread && m.Params.Item.Type != "userMessage" &&
+		(strings.HasPrefix(m.Method, "item/") || m.Method == "turn/completed")
+	if d.Turn == nil || !d.Turn.Unannounced || !working {
+		return nil
+	}
+	d.Turn.Unannounced = false
+	return events{harness.Began{}}
 }
 
 // prompted reads a message that the model has been given in the user's name.
@@ -159,6 +175,7 @@ func (d *driver) prompted(it *item) events {
 	case d.Turn == nil:
 		return nil
 	case d.Launch.Screen != "":
+		d.Turn.Unannounced = false
 		return append(d.cutShort(d.Thread), harness.Typed{Text: typed(it)})
 	case it.ClientID == d.Turn.Prompt:
 		d.Turn.Unanswered = false
