@@ -12,6 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"osmia/core/attachment"
 	"osmia/core/conversation"
 	"osmia/core/gate"
 	"osmia/core/inbox"
@@ -47,14 +48,15 @@ type Daemon struct {
 
 type server struct {
 	Config
-	inbox   inbox.Inbox
-	rules   gate.Rules
-	tickets tickets
+	inbox       inbox.Inbox
+	rules       gate.Rules
+	tickets     tickets
+	attachments attachment.Attachments
 
 	mux  *http.ServeMux
 	huma huma.API
-	// access holds each route's rule, by pattern. A route that is not here is the owner's.
-	access map[string]wire.Access
+	// access holds each route's rules, by pattern. A route that is not here is the owner's.
+	access map[string]wire.Spec
 }
 
 // New makes the handler for both listeners. Its server must use ConnContext.
@@ -69,11 +71,12 @@ func Describe() ([]byte, error) {
 
 func newServer(config Config) *server {
 	s := &server{
-		Config: config,
-		inbox:  inbox.Inbox{Store: config.Store},
-		rules:  gate.Rules{Store: config.Store},
-		mux:    http.NewServeMux(),
-		access: map[string]wire.Access{},
+		Config:      config,
+		inbox:       inbox.Inbox{Store: config.Store},
+		rules:       gate.Rules{Store: config.Store},
+		attachments: attachment.Attachments{Store: config.Store, Home: config.Workspaces.Home},
+		mux:         http.NewServeMux(),
+		access:      map[string]wire.Spec{},
 	}
 	described := huma.DefaultConfig("Osmia", wire.Version)
 	described.Info.Description = "Each operation is a POST of JSON. Changes stream over the WebSocket at " + wire.EventsPath + ", as arrays of Event."
@@ -90,5 +93,5 @@ func newServer(config Config) *server {
 
 func (s *server) route(pattern string, access wire.Access, handler http.HandlerFunc) {
 	s.mux.Handle(pattern, handler)
-	s.access[pattern] = access
+	s.access[pattern] = wire.Spec{Access: access}
 }

@@ -16,7 +16,7 @@ type body[T any] struct{ Body T }
 func bind[In, Out any](s *server, op wire.Op[In, Out], handle func(context.Context, In) (Out, error)) {
 	described := huma.Operation{
 		OperationID: op.Name, Method: http.MethodPost, Path: op.Path(), Summary: op.Summary, DefaultStatus: http.StatusOK,
-		MaxBodyBytes: wire.MaxRequestBytes + 1,
+		MaxBodyBytes: op.Limit() + 1,
 		// A read deadline would also cut short the operations that wait.
 		BodyReadTimeout: -1,
 		Description:     map[wire.Access]string{wire.OwnerOnly: "For the owner only.", wire.AgentsToo: "For the owner and agents."}[op.Access],
@@ -24,7 +24,7 @@ func bind[In, Out any](s *server, op wire.Op[In, Out], handle func(context.Conte
 	if op.Access != wire.Public {
 		described.Security = []map[string][]string{{"token": {}}}
 	}
-	s.access[http.MethodPost+" "+op.Path()] = op.Access
+	s.access[http.MethodPost+" "+op.Path()] = op.Spec
 	huma.Register(s.huma, described, func(ctx context.Context, in *body[In]) (*body[Out], error) {
 		out, err := handle(ctx, in.Body)
 		if err != nil {

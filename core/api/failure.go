@@ -38,7 +38,7 @@ func invalidRequest(status int, message string, causes ...error) huma.StatusErro
 }
 
 func tooLarge() *wire.Error {
-	return wire.Errorf(wire.TooLarge, "the request is over the limit of %d MiB; save large text to a file and send its path", wire.MaxRequestBytes>>20)
+	return wire.Errorf(wire.TooLarge, "the request is over the limit of %d MiB, or %d MiB for an attachment; give the agent the path of a file instead", wire.MaxRequestBytes>>20, wire.MaxFileBytes>>20)
 }
 
 // explain turns any error into one that a client can show.

@@ -58,7 +58,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	_, pattern := s.mux.Handler(r)
-	if access := s.access[pattern]; access != wire.Public {
+	if access := s.access[pattern].Access; access != wire.Public {
 		caller, err := s.admit(r, local, access)
 		if err != nil {
 			s.refuse(w, r, err)
@@ -69,7 +69,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case pattern == "":
 		s.refuse(w, r, wire.Errorf(wire.NotFound, "this daemon has no operation %.100q; see `osmia openapi`, or run `osmia daemon restart` after an update", r.URL.Path))
-	case r.ContentLength > wire.MaxRequestBytes:
+	case r.ContentLength > s.access[pattern].Limit():
 		s.refuse(w, r, tooLarge())
 	default:
 		s.mux.ServeHTTP(w, r)

@@ -34,6 +34,19 @@ func (s *server) bindOperations() {
 	bind(s, wire.RestoreThread, s.Engine.Restore)
 	bind(s, wire.DeleteThread, noOutput(s.Engine.Delete))
 
+	bind(s, wire.AddTab, s.Engine.AddTab)
+	bind(s, wire.EditTab, s.Engine.EditTab)
+	bind(s, wire.CloseTab, noOutput(s.Engine.CloseTab))
+	bind(s, wire.ForkTab, s.Engine.Fork)
+	bind(s, wire.GetBrief, s.Engine.Brief)
+	bind(s, wire.HandOff, s.Engine.HandOff)
+	bind(s, wire.ShowView, s.Engine.ShowView)
+	bind(s, wire.RetryTab, s.Engine.Retry)
+	bind(s, wire.GetOffer, s.Engine.Offer)
+
+	bind(s, wire.AddAttachment, s.attachments.Add)
+	bind(s, wire.ReadAttachment, s.attachments.Read)
+	bind(s, wire.EditPrompt, s.Engine.EditPrompt)
 	bind(s, wire.SendPrompt, asCaller(s.Engine.Send))
 	bind(s, wire.AwaitPrompt, s.Engine.Await)
 	bind(s, wire.CancelPrompt, noOutput(s.Engine.Cancel))
@@ -42,7 +55,7 @@ func (s *server) bindOperations() {
 	bind(s, wire.ReadOutput, s.Engine.ReadOutput)
 
 	bind(s, wire.ListInbox, noInput(s.inbox.List))
-	bind(s, wire.AnswerInbox, s.inbox.Answer)
+	bind(s, wire.AnswerInbox, s.Engine.Answer)
 	bind(s, wire.ListRules, noInput(s.rules.List))
 	bind(s, wire.AddRule, s.rules.Add)
 	bind(s, wire.RemoveRule, noOutput(func(ctx context.Context, in wire.ByID) error { return s.rules.Remove(ctx, in.ID) }))

@@ -31,9 +31,7 @@ func (r *runner) applyOne(ctx context.Context, event harness.Event) error {
 	case harness.Session:
 		r.setSession(event.ID)
 	case harness.SessionLost:
-		r.setSession("")
-		r.note(r.kind.Label + " no longer has this conversation's session, so it starts afresh, without the messages above.")
-		r.end(wire.TurnInterrupted, r.kind.Label+" could not resume its session.")
+		r.loseSession()
 	case harness.Received:
 		r.received()
 	case harness.Began:
@@ -41,7 +39,7 @@ func (r *runner) applyOne(ctx context.Context, event harness.Event) error {
 			r.beginTurn(r.nextItemID(), "")
 		}
 	case harness.Delta:
-		r.open(event.Key, event.Kind).Text.WriteString(event.Text)
+		r.open(event.Key, event.Kind, event.Parent).Text.WriteString(event.Text)
 	case harness.TextEnded:
 		r.endText(event)
 	case harness.ToolBegan:
@@ -60,13 +58,28 @@ func (r *runner) applyOne(ctx context.Context, event harness.Event) error {
 		if p.Turn != nil {
 			r.endTurn(ctx, event, wire.Undelivered)
 		}
+	case harness.Steered:
+		r.steered(event.ID)
+	case harness.Unsteered:
+		r.unsteered(event.ID)
+	case harness.Anchor:
+		r.setAnchor(event.ID)
+	case harness.Offered:
+		r.saveOffer(event.Offer)
+	case harness.Filled:
+		r.progress(func(p *wire.Progress) { p.Context = &event.Context })
+	case harness.Todos:
+		r.progress(func(p *wire.Progress) { p.Todos = event.List })
+	case harness.Goal:
+		r.progress(func(p *wire.Progress) { p.Goal = event.Text })
+	case harness.Planning:
+		r.setPlanning(event.On)
+	case harness.Show:
+		p.Show, r.dirty = &event, true
+	case harness.Typed:
+		r.typed(event.Text)
+	case harness.Attention:
+		r.also(func(ctx context.Context, tx *store.Tx) error { return tx.SetAttention(ctx, event.Needed, r.id) })
 	}
 	return nil
-}
-
-func (r *runner) setSession(session string) {
-	if session != r.row.Conversation.Session {
-		r.row.Conversation.Session = session
-		r.also(func(ctx context.Context, tx *store.Tx) error { return tx.SetSession(ctx, session, r.id) })
-	}
 }

@@ -1,7 +1,6 @@
 package conversation
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -44,6 +43,10 @@ func (r *runner) request(ctx context.Context, request harness.Request) error {
 	if p.Ending != nil || p.Turn != nil && !p.Turn.Stopped.IsZero() {
 		return r.apply(ctx, p.Driver.Answer(request.ID, harness.Decision{Verdict: harness.Deny, Reason: "The owner stopped this turn."}))
 	}
+	if request.ForOwner() {
+		r.put(request)
+		return nil
+	}
 	answer, always, settled, err := r.judge(ctx, request)
 	if err != nil {
 		return err
@@ -52,13 +55,7 @@ func (r *runner) request(ctx context.Context, request harness.Request) error {
 		return r.apply(ctx, p.Driver.Answer(request.ID, answer))
 	}
 	call := request.Call
-	entry := inbox.Entry{
-		ID: store.NewID(), Conversation: r.id, Kind: wire.InboxApproval,
-		Summary: harness.Headline(call.Summary, summaryLength), Tool: call.Kind, Input: call.Input, Always: always,
-	}
-	request.Call.Input = ""
-	p.Asked = append(p.Asked, question{Inbox: entry.ID, Request: request})
-	r.also(func(ctx context.Context, tx *store.Tx) error { return inbox.Post(ctx, tx, entry) })
+	r.ask(request, inbox.Entry{Kind: wire.InboxApproval, Summary: harness.Headline(call.Summary, summaryLength), Tool: call.Kind, Input: call.Input, Always: always})
 	return nil
 }
 
@@ -75,6 +72,9 @@ func (r *runner) collectAnswers(ctx context.Context) error {
 			}
 			continue
 		}
+		if q.Request.ForOwner() {
+			continue
+		}
 		decision, _, settled, err := r.judge(ctx, q.Request)
 		if err != nil {
 			return err
@@ -89,29 +89,4 @@ func (r *runner) collectAnswers(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-func (r *runner) passOn(ctx context.Context, q question, given store.GetAnswerRow) error {
-	r.process.Asked = slices.DeleteFunc(r.process.Asked, func(other question) bool { return other.Inbox == q.Inbox })
-	item := r.newItem(wire.KindApproval, harness.Headline(q.Request.Call.Summary, summaryLength))
-	item.Answer = given.Answer
-	r.record(item)
-	decision := harness.Decision{Verdict: harness.Deny, Reason: cmp.Or(given.Reason, "The owner denied this.")}
-	if given.Answer == wire.AnswerAllow || given.Answer == wire.AnswerAlways {
-		decision = harness.Decision{Verdict: harness.Allow}
-	}
-	return r.apply(ctx, r.process.Driver.Answer(q.Request.ID, decision))
-}
-
-// withdraw takes questions that no longer need an answer out of the inbox.
-func (r *runner) withdraw(moot func(question) bool) {
-	r.process.Asked = slices.DeleteFunc(r.process.Asked, func(q question) bool {
-		if !moot(q) {
-			return false
-		}
-		r.also(func(ctx context.Context, tx *store.Tx) error {
-			return tx.SettleInboxItem(ctx, store.SettleInboxItemParams{ID: q.Inbox, Answer: wire.AnswerDismiss})
-		})
-		return true
-	})
 }

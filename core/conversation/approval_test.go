@@ -24,7 +24,7 @@ func TestApproveDenyAndAlways(t *testing.T) {
 
 		for _, answer := range []wire.Answer{wire.AnswerAllow, wire.AnswerAlways} {
 			prompt = thread.Send(command)
-			mentions(t, thread.Answer(answer).Always, "mkdir -p out", "in this project")
+			mentions(t, thread.Answer(answer).Always, "mkdir -p out")
 			thread.Finish(prompt)
 		}
 		bed.NewThread(thread.Conversations[0].Harness, wire.ModeEdits).Ask(command + " 2>&1 | tail -n 1")

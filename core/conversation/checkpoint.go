@@ -18,6 +18,8 @@ type checkpoint struct {
 	Offset int64
 	Driver harness.Driver
 	Ready  bool
+	// Generation is the conversation's when the process started.
+	Generation int64
 	// Since is when the process started or its last turn ended.
 	Since time.Time
 
@@ -32,6 +34,18 @@ type checkpoint struct {
 	Open       []*openItem
 	Asked      []question
 	Background int
+	// Steers holds the steering prompts that the harness has yet to account for.
+	Steers []string
+	// Agents gives the item of each tool call that runs a subagent, by key.
+	Agents map[string]string
+
+	// Screen marks a process that serves a TUI. Show is the driver's order for that,
+	// Shown says that it has been carried out, and Left is when the TUI ended.
+	Screen bool
+	Show   *harness.Show
+	Shown  bool
+	Left   time.Time
+
 	// Survivors are the commands that earlier turns left running, which Stop spares.
 	Survivors []platform.Process
 	// Ending is set once the process is to be ended.
@@ -52,6 +66,8 @@ type turn struct {
 	// Stopped is when the harness was asked to stop.
 	Stopped   time.Time
 	UsedTools bool
+	// Briefed says that the brief went with the prompt, and Planning that a plan was asked for.
+	Briefed, Planning bool
 }
 
 // ending says what becomes of a turn that is cut short by the end of its process.

@@ -19,20 +19,27 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/singleflight"
+
+	"osmia/core/attachment"
 	"osmia/core/harness"
 	"osmia/core/holder"
 	"osmia/core/platform"
 	"osmia/core/settings"
 	"osmia/core/store"
+	"osmia/core/terminal"
 	"osmia/core/workspace"
 )
 
 // Config is what an Engine works with.
 type Config struct {
-	Store      *store.Store
-	Home       platform.Home
-	Workspaces workspace.Workspaces
-	Harnesses  harness.Catalog
+	Store       *store.Store
+	Home        platform.Home
+	Workspaces  workspace.Workspaces
+	Attachments attachment.Attachments
+	Terminals   *terminal.Terminals
+	// Harnesses gives the catalog as the settings now have it.
+	Harnesses func() harness.Catalog
 	// Executable is the osmia binary, which holders and the MCP server run as.
 	Executable string
 	// Tools names the MCP tools that agents get.
@@ -41,8 +48,6 @@ type Config struct {
 	Environ func(context.Context) ([]string, error)
 	// Settings gives usable settings even when it also reports a fault in the file.
 	Settings func() (settings.Settings, error)
-	// CloseTerminals ends a thread's terminals.
-	CloseTerminals func(ctx context.Context, thread string) error
 }
 
 // Engine runs every conversation of one data folder.
@@ -51,7 +56,11 @@ type Engine struct {
 
 	// lifetime ends the runners, but not their harnesses.
 	lifetime context.Context
-	working  sync.WaitGroup
+	// jobs also ends when everything is stopped.
+	jobs    context.Context
+	endJobs context.CancelFunc
+	working sync.WaitGroup
+	probes  singleflight.Group
 
 	mu       sync.Mutex
 	runners  map[string]*mailbox
@@ -70,6 +79,7 @@ type mailbox struct {
 // New picks up every conversation that was live or had prompts waiting.
 func New(ctx context.Context, config Config) (*Engine, error) {
 	e := &Engine{Config: config, lifetime: ctx, runners: map[string]*mailbox{}, live: map[string]*Live{}, faults: map[string]string{}}
+	e.jobs, e.endJobs = context.WithCancel(ctx)
 	strays, err := e.strayHolders(ctx)
 	if err != nil {
 		return nil, err
@@ -80,7 +90,10 @@ func New(ctx context.Context, config Config) (*Engine, error) {
 	}
 	e.working.Go(func() {
 		for _, id := range strays {
-			e.discardHolder(id)
+			e.discardHolder(ctx, id)
+		}
+		if err := e.Attachments.Sweep(ctx); err != nil && ctx.Err() == nil {
+			slog.Warn("removing unused attachments", "error", err)
 		}
 	})
 	for _, id := range unfinished {
@@ -100,6 +113,7 @@ func (e *Engine) Wait() {
 
 // StopAll ends every harness. Turns end as interrupted, and queues keep for the next start.
 func (e *Engine) StopAll(ctx context.Context) error {
+	e.endJobs()
 	e.mu.Lock()
 	e.draining = true
 	for _, box := range e.runners {
@@ -131,10 +145,12 @@ func (e *Engine) Faults() []string {
 // Descends reports the conversation whose harness the process stems from.
 func (e *Engine) Descends(pid int) (conversation string, ok bool) {
 	dir, held := holder.Of(pid)
-	if !held || filepath.Dir(dir) != e.holderDir("") {
+	id := filepath.Base(dir)
+	// The id of a TUI's terminal has the same two parts. That of the owner's shell has one.
+	conversation, _, ok = strings.Cut(id, "-")
+	if !held || !ok || dir != e.holderDir(id) && dir != e.Terminals.Dir(id) {
 		return "", false
 	}
-	conversation, _, _ = strings.Cut(filepath.Base(dir), "-")
 	return conversation, true
 }
 
@@ -218,9 +234,9 @@ func (e *Engine) strayHolders(ctx context.Context) ([]string, error) {
 	return slices.DeleteFunc(ids, func(id string) bool { return slices.Contains(known, id) }), err
 }
 
-func (e *Engine) discardHolder(id string) {
+func (e *Engine) discardHolder(ctx context.Context, id string) {
 	dir := e.holderDir(id)
-	if err := errors.Join(holder.Reap(dir), os.RemoveAll(dir)); err != nil {
+	if err := errors.Join(e.Terminals.CloseAgent(ctx, id), holder.Reap(dir), os.RemoveAll(dir)); err != nil {
 		slog.Warn("discarding a holder", "holder", id, "error", err)
 	}
 }

@@ -34,12 +34,13 @@ func (r *runner) record(item wire.Item) {
 func (r *runner) note(text string) { r.record(r.newItem(wire.KindNotice, text)) }
 
 // open finds the streaming item with that key, or begins one.
-func (r *runner) open(key string, kind wire.Kind) *openItem {
+func (r *runner) open(key string, kind wire.Kind, parent string) *openItem {
 	p := r.process
 	if at := slices.IndexFunc(p.Open, func(o *openItem) bool { return o.Key == key }); at >= 0 {
 		return p.Open[at]
 	}
 	opened := &openItem{Key: key, Item: r.newItem(kind, "")}
+	opened.Item.Parent = p.Agents[parent]
 	p.Open = append(p.Open, opened)
 	return opened
 }
@@ -58,7 +59,7 @@ func (r *runner) take(key string) (wire.Item, bool) {
 
 func (r *runner) endText(event harness.TextEnded) {
 	if event.Text != "" {
-		r.open(event.Key, event.Kind)
+		r.open(event.Key, event.Kind, event.Parent)
 	}
 	item, _ := r.take(event.Key)
 	if event.Text != "" {
@@ -71,7 +72,13 @@ func (r *runner) endText(event harness.TextEnded) {
 }
 
 func (r *runner) beginTool(event harness.ToolBegan) {
-	call, item := event.Call, &r.open(event.Key, wire.KindTool).Item
+	call, item := event.Call, &r.open(event.Key, wire.KindTool, event.Parent).Item
+	if p := r.process; call.Kind == wire.ToolAgent {
+		if p.Agents == nil {
+			p.Agents = map[string]string{}
+		}
+		p.Agents[event.Key] = item.ID
+	}
 	item.Text = harness.Headline(call.Summary, summaryLength)
 	if tool := (wire.Tool{Kind: call.Kind, Name: call.Name, Input: call.Input}); item.Tool == nil || *item.Tool != tool {
 		item.Tool = &tool
@@ -93,7 +100,7 @@ func (r *runner) endTool(event harness.ToolEnded) error {
 		if err := store.WriteFile(r.outputPath(r.id, item.ID), event.Output); err != nil {
 			return err
 		}
-		tool.Output, tool.Bytes = preview(event.Output), int64(len(event.Output))
+		tool.Output, tool.Bytes = ends(event.Output, previewBytes/4), int64(len(event.Output))
 	}
 	item.Tool = &tool
 	r.record(item)
@@ -116,5 +123,8 @@ func (r *runner) closeOpen(completed bool) {
 		}
 		return true
 	})
-	r.withdraw(func(question) bool { return !goesOn })
+	if !goesOn {
+		p.Agents = nil
+		r.withdraw(func(question) bool { return true })
+	}
 }

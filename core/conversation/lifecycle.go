@@ -3,7 +3,6 @@ package conversation
 import (
 	"context"
 	"errors"
-	"os"
 
 	"osmia/core/store"
 	"osmia/core/wire"
@@ -64,13 +63,13 @@ func (e *Engine) Archive(ctx context.Context, ref wire.ThreadRef) (wire.Thread, 
 	if err != nil {
 		return thread, err
 	}
-	if err := e.CloseTerminals(ctx, thread.ID); err != nil {
+	if err := e.Terminals.CloseThread(ctx, thread.ID); err != nil {
 		return thread, err
 	}
 	err = e.Store.Write(ctx, func(tx *store.Tx) error {
 		for _, c := range thread.Conversations {
 			tx.After(func() { e.nudge(c.ID, false) })
-			if err := tx.DismissFailures(ctx, c.ID); err != nil {
+			if err := errors.Join(tx.DismissStanding(ctx, c.ID), tx.SetView(ctx, wire.ViewChat, c.ID)); err != nil {
 				return err
 			}
 		}
@@ -88,7 +87,7 @@ func (e *Engine) Archive(ctx context.Context, ref wire.ThreadRef) (wire.Thread, 
 
 func atRest(thread wire.Thread) bool {
 	for _, c := range thread.Conversations {
-		if !c.Parked || c.State == wire.Working {
+		if !c.Parked || c.State == wire.Working || c.State == wire.Waiting {
 			return false
 		}
 	}
@@ -117,7 +116,7 @@ func (e *Engine) Delete(ctx context.Context, in wire.ThreadDeletion) error {
 		if in.Force {
 			return nil
 		}
-		return e.Workspaces.CheckDisposable(row.Thread)
+		return e.Workspaces.CheckDisposable(ctx, row.Thread)
 	}
 	if err := disposable(); err != nil {
 		return err
@@ -136,9 +135,9 @@ func (e *Engine) Delete(ctx context.Context, in wire.ThreadDeletion) error {
 	if err := e.Store.Write(ctx, func(tx *store.Tx) error { return tx.DeleteThread(ctx, thread.ID) }); err != nil {
 		return err
 	}
+	var tabs []string
 	for _, c := range thread.Conversations {
-		e.forgetLive(c.ID)
-		err = errors.Join(err, os.RemoveAll(e.outputPath(c.ID, "")))
+		tabs = append(tabs, c.ID)
 	}
-	return errors.Join(err, e.Workspaces.Dispose(thread.ID))
+	return errors.Join(e.forget(ctx, tabs...), e.Workspaces.Dispose(ctx, row.Thread))
 }

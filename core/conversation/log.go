@@ -42,6 +42,10 @@ func (e *Engine) ReadLog(ctx context.Context, query wire.LogQuery) (wire.LogPage
 		return wire.LogPage{}, err
 	}
 	id, limit := row.Conversation.ID, cmp.Or(query.Limit, defaultPage)
+	if query.After > 0 {
+		items, err := e.ItemsAfter(ctx, id, query.After, int64(limit)+1)
+		return wire.LogPage{Conversation: id, Items: items[:min(limit, len(items))], More: len(items) > limit}, err
+	}
 	rows, err := e.Store.ItemsBefore(ctx, store.ItemsBeforeParams{Conversation: id, Seq: cmp.Or(query.Before, math.MaxInt64), Limit: int64(limit) + 1})
 	if err != nil {
 		return wire.LogPage{}, err
@@ -99,9 +103,9 @@ func (e *Engine) outputPath(conversation, item string) string {
 	return e.Home.State("outputs", conversation, item)
 }
 
-func preview(output string) string {
-	head, tail := runeStart(output, previewBytes/4), runeStart(output, len(output)-previewBytes/4)
-	return output[:head] + "\n…\n" + output[tail:]
+// ends keeps so many bytes at each end of a long text.
+func ends(text string, bytes int) string {
+	return text[:runeStart(text, bytes)] + "\n…\n" + text[runeStart(text, len(text)-bytes):]
 }
 
 func runeStart(text string, at int) int {

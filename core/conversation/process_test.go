@@ -51,7 +51,9 @@ func TestAnIdleHarnessIsParkedAndResumesItsSession(t *testing.T) {
 	expect(t, "sessions", len(transcripts), 1)
 	expect(t, "removing the session", os.Remove(transcripts[0]), nil)
 	expect(t, "reply", thread.Ask("!say afresh"), "afresh")
-	mentions(t, thread.Log(wire.KindNotice)[0].Text, "no longer has")
+	mentions(t, thread.Log(wire.KindHandoff)[0].Text, "no longer has")
+	requests = bed.Model.Requests()
+	mentions(t, requests[len(requests)-1].Prompt(), "the word is heron")
 }
 
 func TestAHarnessWithALiveCommandIsNotParked(t *testing.T) {

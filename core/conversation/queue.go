@@ -3,9 +3,12 @@ package conversation
 import (
 	"cmp"
 	"context"
+	"hash/crc32"
+	"slices"
 	"strings"
 	"time"
 
+	"osmia/core/attachment"
 	"osmia/core/harness"
 	"osmia/core/store"
 	"osmia/core/wire"
@@ -22,6 +25,9 @@ type Submission struct {
 	Text    string
 	Origin  wire.Origin
 	Ceiling wire.Mode
+	// Attachments holds ids.
+	Attachments []string
+	Steer       bool
 }
 
 // CheckText refuses what cannot be a prompt.
@@ -50,43 +56,95 @@ func (e *Engine) Enqueue(ctx context.Context, tx *store.Tx, s Submission) (wire.
 	if err != nil {
 		return wire.Prompt{}, err
 	}
-	thread, id, now := row.Thread, store.NewID(), time.Now().UnixMilli()
-	key := cmp.Or(s.Key, id)
-	if earlier, err := tx.PromptByKey(ctx, s.Conversation, key); !store.Missing(err) {
-		if err == nil && earlier.Text != s.Text {
+	if earlier, err := tx.PromptByKey(ctx, s.Conversation, s.Key); !store.Missing(err) {
+		if err == nil && earlier.Digest != digest(s.Text) {
 			err = wire.Errorf(wire.Conflict, "that key was already used for a different prompt; use a new key")
 		}
-		return promptOf(earlier, thread.ID), err
+		return promptOf(earlier, row.Thread.ID), err
 	}
-	if err := CheckOpen(thread.ID, thread.Archived); err != nil {
+	if err := CheckOpen(row.Thread.ID, row.Thread.Archived); err != nil {
 		return wire.Prompt{}, err
 	}
-	prompt, err := tx.AddPrompt(ctx, store.AddPromptParams{ID: id, Conversation: s.Conversation, Key: key, Origin: s.Origin, Ceiling: s.Ceiling, Created: now, Text: s.Text})
-	if err == nil && thread.Title == "" {
-		err = tx.SetTitle(ctx, harness.Headline(s.Text, titleLength), thread.ID)
-	}
-	// An owner who writes here again has seen what went wrong.
-	if err == nil && s.Origin == wire.FromOwner {
-		err = tx.DismissFailures(ctx, s.Conversation)
-	}
+	files, err := attachment.Use(ctx, tx, s.Conversation, s.Attachments)
 	if err != nil {
 		return wire.Prompt{}, err
 	}
 	tx.After(func() { e.nudge(s.Conversation, false) })
-	return promptOf(prompt, thread.ID), tx.TouchThread(ctx, now, thread.ID)
+	prompt, err := insertPrompt(ctx, tx, row, store.NewID(), s, files)
+	return promptOf(prompt, row.Thread.ID), err
+}
+
+func digest(text string) int64 { return int64(crc32.ChecksumIEEE([]byte(text))) }
+
+func insertPrompt(ctx context.Context, tx *store.Tx, row store.GetConversationRow, id string, s Submission, files []wire.Attachment) (prompt store.Prompt, err error) {
+	c, now := row.Conversation, time.Now().UnixMilli()
+	last, err := tx.LastPosition(ctx, c.ID)
+	if err != nil {
+		return prompt, err
+	}
+	prompt, err = tx.AddPrompt(ctx, store.AddPromptParams{
+		ID: id, Conversation: c.ID, Key: cmp.Or(s.Key, id), Digest: digest(s.Text), Origin: s.Origin, Ceiling: s.Ceiling, Created: now,
+		Position: last + 1, Steer: s.Steer, Attachments: store.Encode(files), Text: s.Text,
+	})
+	title := harness.Headline(s.Text, titleLength)
+	if command, argument := splitCommand(s.Text); command == "plan" || command == "goal" {
+		title = harness.Headline(argument, titleLength)
+	} else if slices.ContainsFunc(ownCommands, func(own ownCommand) bool { return own.Name == command }) {
+		title = ""
+	}
+	if err == nil && row.Thread.Title == "" {
+		err = tx.SetTitle(ctx, store.SetTitleParams{ID: row.Thread.ID, Title: title})
+	}
+	if err == nil && c.Title == "" {
+		err = tx.SetTabTitle(ctx, title, c.ID)
+	}
+	// An owner who writes here again has seen what went wrong, or what was proposed.
+	if err == nil && (s.Origin == wire.FromOwner || s.Origin == wire.FromTerminal) {
+		err = tx.DismissStanding(ctx, c.ID)
+	}
+	if err != nil {
+		return prompt, err
+	}
+	return prompt, tx.TouchThread(ctx, now, row.Thread.ID)
+}
+
+// checkFit refuses a prompt that its harness or model cannot take.
+func checkFit(ctx context.Context, q *store.Queries, kind harness.Harness, row store.GetConversationRow, prompt wire.Prompt) error {
+	command, _, own := ownCommandIn(kind, prompt.Text)
+	switch {
+	case own && !command.can(kind.Can):
+		return lacks(kind, "/"+command.Name)
+	case own && prompt.Origin != wire.FromOwner:
+		return wire.Errorf(wire.Forbidden, "an agent may not use /%s; ask the owner to", command.Name)
+	case prompt.Steer && !kind.Can.Steer:
+		return wire.Errorf(wire.Invalid, "%s cannot be steered; queue the prompt, or stop the turn first", kind.Label)
+	}
+	for _, file := range prompt.Attachments {
+		if model, _ := findModel(ctx, q, row, row.Conversation.Model); file.Image && (!kind.Can.Images || model.TextOnly) {
+			return wire.Errorf(wire.Invalid, "%s does not take images; remove %s, or choose another model", cmp.Or(model.Label, kind.Label), file.Name)
+		}
+	}
+	return nil
 }
 
 // Send queues a prompt from the owner or from an agent.
 func (e *Engine) Send(ctx context.Context, caller Caller, in wire.NewPrompt) (prompt wire.Prompt, err error) {
+	if strings.TrimSpace(in.Text) == "" && len(in.Attachments) > 0 {
+		in.Text = "See the attachment."
+	}
 	if err := CheckText(in.Text); err != nil {
 		return prompt, err
 	}
+	if !caller.IsOwner() && len(in.Attachments) > 0 {
+		return prompt, wire.Errorf(wire.Forbidden, "an agent may not send attachments; give a path instead")
+	}
+	catalog := e.Harnesses()
 	err = e.Store.Write(ctx, func(tx *store.Tx) error {
 		row, err := Find(ctx, tx.Queries, in.Target)
 		if err != nil {
 			return err
 		}
-		s := Submission{Conversation: row.Conversation.ID, Key: in.Key, Text: in.Text, Origin: wire.FromOwner}
+		s := Submission{Conversation: row.Conversation.ID, Key: in.Key, Text: in.Text, Origin: wire.FromOwner, Attachments: in.Attachments, Steer: in.Steer}
 		if !caller.IsOwner() {
 			s.Origin = wire.FromAgent
 		}
@@ -100,8 +158,14 @@ func (e *Engine) Send(ctx context.Context, caller Caller, in wire.NewPrompt) (pr
 		if _, err := tx.PromptByKey(ctx, s.Conversation, s.Key); before >= wire.MaxQueued && store.Missing(err) {
 			return wire.Errorf(wire.TooLarge, "%d prompts are already queued there; wait for some to run, or cancel some", before)
 		}
-		prompt, err = e.Enqueue(ctx, tx, s)
-		return err
+		kind, err := catalog.Usable(row.Conversation.Harness)
+		if err != nil {
+			return err
+		}
+		if prompt, err = e.Enqueue(ctx, tx, s); err != nil || prompt.Stage != wire.Queued {
+			return err
+		}
+		return checkFit(ctx, tx.Queries, kind, row, prompt)
 	})
 	return prompt, err
 }
@@ -120,75 +184,13 @@ func (e *Engine) Resume(ctx context.Context, ref wire.ByID) (prompt wire.Prompt,
 		s := Submission{Conversation: p.Conversation, Key: "resume:" + p.ID, Text: p.Text, Origin: wire.FromOwner, Ceiling: p.Ceiling}
 		if p.Delivery == wire.Delivered {
 			s.Text = continuation
+		} else {
+			for _, file := range promptOf(p, "").Attachments {
+				s.Attachments = append(s.Attachments, file.ID)
+			}
 		}
 		prompt, err = e.Enqueue(ctx, tx, s)
 		return err
 	})
 	return prompt, err
-}
-
-// Cancel takes a prompt out of the queue.
-func (e *Engine) Cancel(ctx context.Context, ref wire.ByID) error {
-	return e.Store.Write(ctx, func(tx *store.Tx) error { return Unqueue(ctx, tx, ref.ID) })
-}
-
-// Unqueue is Cancel as part of a larger write. The row stays, so that its key stays used.
-func Unqueue(ctx context.Context, tx *store.Tx, ref string) error {
-	row, err := findPrompt(ctx, tx.Queries, ref)
-	if err != nil {
-		return err
-	}
-	if row.Prompt.Stage != wire.Queued {
-		return wire.Errorf(wire.Conflict, "that prompt has already left the queue; stop the thread if it is still running")
-	}
-	return tx.FinishPrompt(ctx, store.FinishPromptParams{ID: row.Prompt.ID, Delivery: wire.Undelivered, Outcome: wire.TurnStopped, Reason: "It was cancelled before it was sent."})
-}
-
-// Await returns a prompt, with its reply, once its turn has ended.
-func (e *Engine) Await(ctx context.Context, ref wire.ByID) (wire.Prompt, error) {
-	var row store.GetPromptRow
-	err := e.Store.Await(ctx, func() (_ bool, err error) {
-		row, err = findPrompt(ctx, e.Store.Queries, cmp.Or(row.Prompt.ID, ref.ID))
-		return row.Prompt.Stage == wire.Done, err
-	})
-	if err != nil {
-		return wire.Prompt{}, err
-	}
-	prompt := promptOf(row.Prompt, row.Thread)
-	if prompt.Reply, err = e.Store.LastReply(ctx, prompt.ID); store.Missing(err) {
-		err = nil
-	}
-	return prompt, err
-}
-
-// Queue lists the prompts that the harness has yet to confirm.
-func (e *Engine) Queue(ctx context.Context, conversation string) ([]wire.Prompt, error) {
-	row, err := e.Store.GetConversation(ctx, conversation)
-	if store.Missing(err) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	rows, err := e.Store.ListQueue(ctx, conversation)
-	prompts := make([]wire.Prompt, len(rows))
-	for i, p := range rows {
-		prompts[i] = promptOf(p, row.Thread.ID)
-	}
-	return prompts, err
-}
-
-func findPrompt(ctx context.Context, q *store.Queries, ref string) (store.GetPromptRow, error) {
-	id, err := q.Resolve(ctx, store.Prompts, ref)
-	if err != nil {
-		return store.GetPromptRow{}, err
-	}
-	return q.GetPrompt(ctx, id)
-}
-
-func promptOf(p store.Prompt, thread string) wire.Prompt {
-	return wire.Prompt{
-		ID: p.ID, Thread: thread, Conversation: p.Conversation, Text: p.Text, Origin: p.Origin,
-		Stage: p.Stage, Time: time.UnixMilli(p.Created), Outcome: p.Outcome, Reason: p.Reason,
-	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"osmia/core/holder"
 	"osmia/core/store"
 	"osmia/core/wire"
 )
@@ -21,7 +20,7 @@ func (r *runner) reconcile(ctx context.Context) (err error) {
 	warm, draining := r.orders(r.box)
 	r.deadline = time.Time{}
 	if r.row, err = r.Store.GetConversation(ctx, r.id); store.Missing(err) {
-		r.abandon()
+		r.abandon(ctx)
 		return nil
 	} else if err != nil {
 		return err
@@ -37,11 +36,8 @@ func (r *runner) reconcile(ctx context.Context) (err error) {
 			r.end(wire.TurnStopped, "The thread was archived.")
 			return nil
 		}
-		if err := r.collectAnswers(ctx); err != nil {
+		if busy, err := r.tend(ctx); busy || err != nil {
 			return err
-		}
-		if p.Turn != nil {
-			return r.enforceStop(ctx)
 		}
 	}
 	if draining {
@@ -50,19 +46,62 @@ func (r *runner) reconcile(ctx context.Context) (err error) {
 	return r.advanceQueue(ctx, warm)
 }
 
+// tend looks after a live process, and reports whether that leaves the queue to wait.
+func (r *runner) tend(ctx context.Context) (bool, error) {
+	p := r.process
+	if leaving, err := r.watchScreen(ctx); leaving || err != nil {
+		return true, err
+	}
+	if err := r.collectAnswers(ctx); err != nil {
+		return true, err
+	}
+	switch {
+	case p.Generation != r.row.Conversation.Generation:
+		r.end(wire.TurnStopped, "The conversation moved to a fresh session.")
+	case p.Turn != nil:
+		if err := r.enforceStop(ctx); err != nil {
+			return true, err
+		}
+		return true, r.steer(ctx)
+	case len(p.Steers) > 0:
+		if r.due(p.Since.Add(steerGrace)) {
+			r.end(wire.TurnFailed, r.kind.Label+" never said whether it took this.")
+		}
+	case p.Screen != r.wantsScreen(r.kind):
+		r.end(wire.TurnStopped, "The conversation changed its view.")
+	default:
+		return false, nil
+	}
+	return true, nil
+}
+
 func (r *runner) advanceQueue(ctx context.Context, warm bool) error {
 	next, err := r.Store.NextPrompt(ctx, r.id)
 	if err != nil && !store.Missing(err) {
 		return err
 	}
-	queued := err == nil
-	switch p := r.process; {
+	queued, c := err == nil, r.row.Conversation
+	switch {
 	case queued && r.row.Thread.Archived:
 		r.drop(next, wire.TurnStopped, "The thread was archived before this was sent.")
-	case queued && r.row.Conversation.Stop == next.ID:
-		r.drop(next, wire.TurnStopped, "It was stopped before it was sent.")
-	case p == nil && (queued || warm && !r.row.Thread.Archived):
-		return r.launch(ctx)
+		return nil
+	case r.row.Thread.Archived:
+		return nil
+	case queued && c.Stop == next.ID:
+		r.drop(next, wire.TurnStopped, "It was stopped while it waited.")
+		return nil
+	}
+	if r.held() {
+		queued, warm = false, false
+	}
+	if kind, err := r.Harnesses().Find(c.Harness); queued && err == nil {
+		if obeyed, err := r.obey(ctx, kind, next); obeyed || err != nil {
+			return err
+		}
+	}
+	switch p := r.process; {
+	case p == nil && (queued || warm || c.Showing == wire.ViewTerminal):
+		return r.launch(ctx, next)
 	case p == nil:
 	case !p.Ready:
 		if r.due(p.Since.Add(startLimit)) {
@@ -70,7 +109,7 @@ func (r *runner) advanceQueue(ctx context.Context, warm bool) error {
 		}
 	case queued:
 		return r.send(ctx, next)
-	default:
+	case !p.Screen:
 		if warm {
 			p.Since = time.Now()
 		}
@@ -81,11 +120,13 @@ func (r *runner) advanceQueue(ctx context.Context, warm bool) error {
 
 // due reports whether a time has come, and otherwise arranges to look again then.
 func (r *runner) due(at time.Time) bool {
-	if time.Now().Before(at) {
-		r.deadline = at
-		return false
+	if !time.Now().Before(at) {
+		return true
 	}
-	return true
+	if r.deadline.IsZero() || at.Before(r.deadline) {
+		r.deadline = at
+	}
+	return false
 }
 
 func (r *runner) enforceStop(ctx context.Context) error {
@@ -111,12 +152,12 @@ func (r *runner) parkIfIdle() error {
 	if !r.due(p.Since.Add(current.ParkAfter)) {
 		return nil
 	}
-	commands, err := holder.Commands(r.holderDir(p.Holder))
+	commands, err := r.commands()
 	if err != nil {
 		return err
 	}
 	if p.Background > 0 || len(p.Asked) > 0 || len(commands) > 0 {
-		r.deadline = time.Now().Add(current.ParkAfter)
+		r.due(time.Now().Add(current.ParkAfter))
 		return nil
 	}
 	r.end(wire.TurnInterrupted, r.kind.Label+" began this just as it was being parked.")

@@ -63,7 +63,8 @@ func (e *Engine) supervise(ctx context.Context, id string, box *mailbox) {
 		if err == nil || ctx.Err() != nil {
 			return
 		}
-		if errors.Is(err, errRaced) {
+		// A tab that was closed under its runner fails the runner's next commit.
+		if _, gone := e.Store.GetConversation(ctx, id); errors.Is(err, errRaced) || store.Missing(gone) {
 			continue
 		}
 		slog.Error("a conversation is held up", "conversation", id, "error", err)
@@ -98,7 +99,7 @@ func (r *runner) run(ctx context.Context) (err error) {
 			}
 			r.setFault(r.id, nil)
 		}
-		if r.process == nil {
+		if r.process == nil && r.deadline.IsZero() {
 			if r.retire(r.id, r.box) {
 				return nil
 			}
@@ -116,16 +117,20 @@ func (r *runner) run(ctx context.Context) (err error) {
 
 // await waits for the harness to speak or for a reason to look at the store.
 func (r *runner) await(ctx context.Context, committed <-chan struct{}) error {
-	// An answer, a new rule or a change of mode can each settle an open question.
-	if len(r.process.Asked) == 0 {
+	// Any commit could settle an open question, or be the end of a TUI.
+	if p := r.process; p == nil || len(p.Asked) == 0 && !p.Shown {
 		committed = nil
+	}
+	var lines <-chan line
+	if r.journal != nil {
+		lines = r.journal.lines
 	}
 	var alarm <-chan time.Time
 	if !r.deadline.IsZero() {
 		alarm = time.After(time.Until(r.deadline))
 	}
 	select {
-	case next, open := <-r.journal.lines:
+	case next, open := <-lines:
 		if !open {
 			return r.exited(ctx)
 		}
@@ -198,7 +203,10 @@ func (r *runner) settle(ctx context.Context) error {
 		items[i] = open.current()
 	}
 	r.view.show(items)
-	if p.Ending != nil && !r.reaped {
+	if err := r.openScreen(ctx); err != nil {
+		return err
+	}
+	if p.Ending != nil && !r.reaped && !r.dirty {
 		r.reaped = true
 		return holder.Reap(r.holderDir(p.Holder))
 	}

@@ -3,7 +3,6 @@ package conversation
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"slices"
 	"time"
@@ -14,22 +13,12 @@ import (
 	"osmia/core/wire"
 )
 
-const titleLength = 60
-
 // CreateThread starts a thread with one conversation. An agent's thread gets no
 // more permission than the agent has.
 func (e *Engine) CreateThread(ctx context.Context, caller Caller, in wire.NewThread) (wire.Thread, error) {
 	id := store.NewID()
 	key := cmp.Or(in.Key, id)
-	defaults, err := e.Settings()
-	if err != nil {
-		return wire.Thread{}, wire.Errorf(wire.Invalid, "%v", err)
-	}
-	kind, err := e.Harnesses.Find(cmp.Or(in.Harness, defaults.Harness))
-	if err != nil {
-		return wire.Thread{}, err
-	}
-	ceiling, err := caller.Ceiling(ctx, e.Store.Queries, "")
+	tab, err := e.newTab(ctx, caller, in.Setup())
 	if err != nil {
 		return wire.Thread{}, err
 	}
@@ -39,18 +28,16 @@ func (e *Engine) CreateThread(ctx context.Context, caller Caller, in wire.NewThr
 	}
 	now := time.Now().UnixMilli()
 	thread := store.AddThreadParams{
-		ID: id, Key: key, Title: harness.Headline(in.Title, 200), Project: store.Optional(space.Project),
+		ID: id, Key: key, Title: harness.Headline(in.Title, maxTitle), Project: store.Optional(space.Project),
 		Folders: space.Folders, Private: space.Private, Created: now, Active: now,
 	}
 	if !space.Private {
 		thread.Branch = git.Branch(ctx, space.Folders[0])
 	}
-	made, err := e.insertThread(ctx, thread, store.AddConversationParams{
-		ID: store.NewID(), Thread: id, Harness: kind.Name, Model: in.Model,
-		Permissions: cmp.Or(in.Permissions, defaults.Permissions).Under(ceiling), Token: rand.Text(),
-	})
+	thread.Named, tab.Thread = thread.Title != "", id
+	made, err := e.insertThread(ctx, thread, tab)
 	if err != nil || made != id {
-		err = errors.Join(err, e.Workspaces.Dispose(id))
+		err = errors.Join(err, e.Workspaces.Dispose(ctx, store.Thread{ID: id, Private: space.Private, Folders: space.Folders}))
 	}
 	if err != nil {
 		return wire.Thread{}, err
@@ -121,8 +108,8 @@ func (e *Engine) EditThread(ctx context.Context, edit wire.ThreadEdit) (wire.Thr
 		return wire.Thread{}, err
 	}
 	err = e.Store.Write(ctx, func(tx *store.Tx) error {
-		if title := harness.Headline(edit.Title, 200); title != "" {
-			if err := tx.SetTitle(ctx, title, row.Thread.ID); err != nil {
+		if title := harness.Headline(edit.Title, maxTitle); title != "" {
+			if err := tx.SetTitle(ctx, store.SetTitleParams{ID: row.Thread.ID, Title: title, Named: true}); err != nil {
 				return err
 			}
 		}
@@ -137,24 +124,6 @@ func (e *Engine) EditThread(ctx context.Context, edit wire.ThreadEdit) (wire.Thr
 	return e.Thread(ctx, row.Thread.ID)
 }
 
-// Find looks up the conversation that a target names.
-func Find(ctx context.Context, q *store.Queries, target wire.Target) (store.GetConversationRow, error) {
-	thread, err := q.Resolve(ctx, store.Threads, target.Thread)
-	if err != nil {
-		return store.GetConversationRow{}, err
-	}
-	tabs, err := q.ConversationsOf(ctx, thread)
-	if err != nil {
-		return store.GetConversationRow{}, err
-	}
-	for _, tab := range tabs {
-		if target.Tab == "" || target.Tab == tab {
-			return q.GetConversation(ctx, tab)
-		}
-	}
-	return store.GetConversationRow{}, wire.Errorf(wire.NotFound, "that thread has no tab %.100q; see `osmia thread show`", target.Tab)
-}
-
 // gather adds a row to the last thread, or begins the next one.
 func gather(threads []wire.Thread, row store.ListThreadsRow) []wire.Thread {
 	t, c := row.Thread, row.Conversation
@@ -167,6 +136,8 @@ func gather(threads []wire.Thread, row store.ListThreadsRow) []wire.Thread {
 	thread, state := &threads[len(threads)-1], stateOf(row)
 	thread.Conversations = append(thread.Conversations, wire.Conversation{
 		ID: c.ID, Harness: c.Harness, Model: c.Model, Permissions: c.Permissions, State: state, Parked: !row.Live,
+		Title: c.Title, Effort: c.Effort, Plan: c.Planning, Fast: c.Fast, Wait: waitOf(c), View: c.Showing, Terminal: row.Terminal,
+		Briefed: c.Brief != "", Progress: store.Decode[wire.Progress](c.Progress),
 	})
 	if slices.Index(byUrgency, state) > slices.Index(byUrgency, thread.State) {
 		thread.State = state
@@ -180,13 +151,28 @@ var byUrgency = []wire.State{wire.Idle, wire.Failed, wire.Waiting, wire.Working,
 // stateOf is the one place that derives a state.
 func stateOf(row store.ListThreadsRow) wire.State {
 	switch {
-	case row.Asking:
+	case row.Asking || row.Conversation.Attention:
 		return wire.NeedsYou
+	case row.Busy && row.Conversation.Turn == "" && waitOf(row.Conversation) != nil:
+		return wire.Waiting
 	case row.Busy || row.Conversation.Turn != "":
 		return wire.Working
 	case row.Failing:
 		return wire.Failed
 	default:
 		return wire.Idle
+	}
+}
+
+func waitOf(c store.Conversation) *wire.Wait {
+	switch {
+	case c.Showing == wire.ViewTerminal:
+		return &wire.Wait{For: wire.ForTerminal}
+	case c.WaitFor == wire.ForQuota:
+		return &wire.Wait{For: c.WaitFor, Until: new(time.UnixMilli(c.WaitUntil))}
+	case c.WaitFor != "":
+		return &wire.Wait{For: c.WaitFor}
+	default:
+		return nil
 	}
 }

@@ -84,7 +84,7 @@ func TestATurnIsLoggedInOrder(t *testing.T) {
 		}
 		now := thread.Now()
 		expect(t, "state", now.State, wire.Idle)
-		mentions(t, now.Title, "Make a note")
+		mentions(t, now.Conversations[0].Title, "Make a note")
 	})
 }
 

@@ -22,7 +22,11 @@ func builtIn() harness.Catalog {
 func (d *daemon) catalog() harness.Catalog {
 	demo := acp.Harness("demo", "Demo agent", []string{d.Executable, "demo-agent"})
 	demo.Scripted = true
-	return append(builtIn(), demo)
+	catalog := append(builtIn(), demo)
+	for i := range catalog {
+		catalog[i].Enabled = true
+	}
+	return catalog
 }
 
 // Bridge runs `osmia bridge NAME ARGS...`, under a holder.

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"osmia/core/api"
+	"osmia/core/attachment"
 	"osmia/core/conversation"
 	"osmia/core/platform"
 	"osmia/core/schedule"
@@ -116,12 +117,13 @@ func (d *daemon) startParts(ctx context.Context) (wait func(), err error) {
 	}
 	d.engine, err = conversation.New(ctx, conversation.Config{
 		Store: d.store, Home: d.Home, Executable: d.Executable,
-		Workspaces:     workspace.Workspaces{Store: d.store, Home: d.Home},
-		Harnesses:      d.catalog(),
-		Tools:          tools.Names(),
-		Environ:        d.login.Environ,
-		Settings:       d.settings,
-		CloseTerminals: d.terminals.CloseThread,
+		Workspaces:  workspace.Workspaces{Store: d.store, Home: d.Home},
+		Harnesses:   d.catalog,
+		Tools:       tools.Names(),
+		Environ:     d.login.Environ,
+		Settings:    d.settings,
+		Terminals:   d.terminals,
+		Attachments: attachment.Attachments{Store: d.store, Home: d.Home},
 	})
 	if err != nil {
 		return d.terminals.Wait, err

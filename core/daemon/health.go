@@ -50,7 +50,7 @@ func (d *daemon) describeHarnesses(ctx context.Context) ([]wire.Harness, error) 
 	}
 	current, _ := d.settings()
 	found := []wire.Harness{}
-	for _, h := range d.engine.Harnesses {
+	for _, h := range d.catalog() {
 		if !h.Scripted || demoMode() {
 			found = append(found, h.Describe(ctx, env, current.Commands[h.Name]))
 		}

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -20,9 +21,13 @@ import (
 )
 
 var (
-	crashRounds = flag.Int("crash.rounds", 24, "rounds of the crash test")
-	crashSeed   = flag.Uint64("crash.seed", 1, "seed of the crash test")
+	crashRounds  = flag.Int("crash.rounds", 24, "rounds of the crash test")
+	crashHarness = flag.String("crash.harness", "", "the harness of every round, instead of the demo agent and now and then a real one")
+	crashSeed    = flag.Uint64("crash.seed", 1, "seed of the crash test")
 )
+
+// realRounds gives real CLIs some of each fifty rounds.
+var realRounds = map[int]string{1: "claude", 5: "claude"}
 
 // errand is one prompt of a round, and what must come of it.
 type errand struct {
@@ -65,9 +70,7 @@ func TestCrash(t *testing.T) {
 	kills, cut := 0, 0
 	for number := range *crashRounds {
 		r := round{T: t, bed: bed, random: rand.New(rand.NewPCG(*crashSeed, uint64(number))), harness: "demo", holders: number%3 == 2}
-		if number%50 == 1 || number%50 == 5 {
-			r.harness = "claude"
-		}
+		r.harness = cmp.Or(*crashHarness, realRounds[number%50], r.harness)
 		killed, interrupted := r.play(number)
 		if kills, cut = kills+killed, cut+interrupted; t.Failed() {
 			t.Fatalf("round %d of seed %d failed", number, *crashSeed)
@@ -97,12 +100,12 @@ func approveAll(ctx context.Context, bed *testbed.Bed) error {
 
 func (r round) play(number int) (kills, interrupted int) {
 	threads, gap := 3, 120*time.Millisecond
-	if r.harness == "claude" {
+	if r.harness != "demo" {
 		threads, gap = 1, 400*time.Millisecond
 	}
 	var errands []errand
 	for i := range threads {
-		made := testbed.Persist(r.bed, wire.CreateThread, wire.NewThread{Dir: r.bed.Dir, Harness: r.harness, Key: fmt.Sprint(number, "/", i)})
+		made := testbed.Persist(r.bed, wire.CreateThread, wire.NewThread{Title: "Crash", Dir: r.bed.Dir, Harness: r.harness, Key: fmt.Sprint(number, "/", i)})
 		thread := r.bed.Drive(made)
 		for j := range 3 {
 			errands = append(errands, r.invent(fmt.Sprintf("r%dt%dp%d", number, i, j), thread))
@@ -138,7 +141,7 @@ func (r round) play(number int) (kills, interrupted int) {
 }
 
 func (r round) invent(tag string, thread *testbed.Thread) errand {
-	always := r.harness == "claude"
+	always := r.harness != "demo"
 	e := errand{tag: tag, thread: thread, count: 1 + r.random.IntN(60), runs: always || r.random.IntN(2) == 0, callsBack: always || r.random.IntN(2) == 0}
 	lines := []string{tag}
 	if e.callsBack {

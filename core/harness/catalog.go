@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/mod/semver"
+
 	"osmia/core/platform"
 	"osmia/core/wire"
 )
@@ -29,6 +31,20 @@ func (c Catalog) Find(name string) (Harness, error) {
 	return Harness{}, wire.Errorf(wire.Invalid, "there is no harness named %.100q; use one of: %s", name, strings.Join(known, ", "))
 }
 
+// Usable is Find for a harness that is about to be run.
+func (c Catalog) Usable(name string) (Harness, error) {
+	h, err := c.Find(name)
+	if err == nil && !h.Enabled {
+		err = wire.Errorf(wire.Invalid, "%s is turned off; turn it on in Settings, or choose another harness", h.Label)
+	}
+	return h, err
+}
+
+// TooOld reports whether a version is known to be older than the driver needs.
+func (h Harness) TooOld(version string) bool {
+	return semver.IsValid("v"+version) && semver.Compare("v"+version, "v"+h.Oldest) < 0
+}
+
 // Locate finds the harness's program, or the command that the settings give for it.
 func (h Harness) Locate(env []string, command string) (string, error) {
 	path, err := platform.LookPath(env, cmp.Or(command, h.Program))
@@ -45,6 +61,10 @@ func (h Harness) Locate(env []string, command string) (string, error) {
 // Describe says whether the harness can be used and, if not, what to do.
 func (h Harness) Describe(ctx context.Context, env []string, command string) wire.Harness {
 	out := wire.Harness{HarnessKind: h.HarnessKind}
+	if !h.Enabled {
+		out.Problem = h.Label + " is turned off."
+		return out
+	}
 	path, err := h.Locate(env, command)
 	if err != nil {
 		out.Problem = err.Error()
@@ -61,6 +81,22 @@ func (h Harness) Describe(ctx context.Context, env []string, command string) wir
 		out.Version, out.Problem, out.Fix = found.Version, found.Problem, found.Fix
 		out.Billing = found.Billing
 	}
+	if h.TooOld(out.Version) {
+		out.Problem, out.Fix = fmt.Sprintf("%s %s is too old; Osmia needs %s or later.", h.Label, out.Version, h.Oldest), h.Install
+	}
 	out.Ready = out.Problem == ""
 	return out
 }
+
+// Removed stands in for a harness that the settings no longer define, while its process is ended.
+func Removed(name string) Harness {
+	return Harness{HarnessKind: wire.HarnessKind{Name: name, Label: name}, NewDriver: func() Driver { return &mute{} }}
+}
+
+type mute struct{}
+
+func (*mute) Start(Launch) []Event            { return nil }
+func (*mute) Read([]byte) []Event             { return nil }
+func (*mute) Prompt(Input) []Event            { return nil }
+func (*mute) Answer(string, Decision) []Event { return nil }
+func (*mute) Interrupt() []Event              { return nil }

@@ -106,6 +106,9 @@ type (
 	Attention struct{ Needed bool }
 )
 
+// ForOwner reports whether it asks questions or shows a plan, which the gate does not judge.
+func (r Request) ForOwner() bool { return len(r.Questions) > 0 || r.Plan != "" }
+
 // WriteJSON is the Write of one JSON line.
 func WriteJSON(message any) Write {
 	line, err := json.Marshal(message)

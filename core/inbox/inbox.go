@@ -4,8 +4,7 @@ package inbox
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,7 +14,7 @@ import (
 	"osmia/core/wire"
 )
 
-// Inbox reads and answers items.
+// Inbox reads the items.
 type Inbox struct{ Store *store.Store }
 
 // Entry is an item to post.
@@ -29,17 +28,19 @@ type Entry struct {
 	Input        string
 	// Always holds the patterns that the answer Always would allow.
 	Always []string
+	// Why says why the gate asks.
+	Why       string
+	Questions []wire.Question
+	// Standing marks an item that no harness waits on. The owner's next prompt there dismisses it.
+	Standing bool
 }
 
 // Post adds an item as part of a larger write.
 func Post(ctx context.Context, tx *store.Tx, e Entry) error {
-	always, err := json.Marshal(e.Always)
-	if err != nil {
-		return err
-	}
 	return tx.AddInboxItem(ctx, store.AddInboxItemParams{
 		ID: e.ID, Conversation: e.Conversation, Kind: e.Kind, Prompt: e.Prompt, Time: time.Now().UnixMilli(),
-		Summary: e.Summary, Tool: e.Tool, Always: always, Input: e.Input,
+		Summary: e.Summary, Tool: e.Tool, Always: store.Encode(e.Always), Input: e.Input,
+		Why: e.Why, Questions: store.Encode(e.Questions), Standing: e.Standing,
 	})
 }
 
@@ -48,7 +49,7 @@ func (in Inbox) List(ctx context.Context) ([]wire.InboxItem, error) {
 	rows, err := in.Store.ListInbox(ctx)
 	items := make([]wire.InboxItem, len(rows))
 	for i, row := range rows {
-		items[i] = itemOf(store.GetInboxItemRow(row))
+		items[i] = Describe(store.GetInboxItemRow(row))
 	}
 	return items, err
 }
@@ -59,64 +60,70 @@ func (in Inbox) Open(ctx context.Context, id string) (wire.InboxItem, error) {
 	if err == nil && row.Inbox.Answer != "" {
 		err = wire.Errorf(wire.NotFound, "that item has been answered")
 	}
-	return itemOf(row), err
+	return Describe(row), err
 }
 
-// Answer settles an item. The first answer wins; repeating it changes nothing.
-func (in Inbox) Answer(ctx context.Context, answer wire.InboxAnswer) (item wire.InboxItem, err error) {
-	err = in.Store.Write(ctx, func(tx *store.Tx) error {
-		id, err := tx.Resolve(ctx, store.Inboxes, answer.ID)
-		if err != nil {
-			return err
-		}
-		row, err := tx.GetInboxItem(ctx, id)
-		if err != nil {
-			return err
-		}
-		item = itemOf(row)
-		if item.Answer == answer.Answer {
-			return nil
-		}
-		if err := accepts(item, answer.Answer); err != nil {
-			return err
-		}
-		if answer.Answer == wire.AnswerAlways {
-			for _, rule := range alwaysRules(row) {
-				if _, err := gate.AddRule(ctx, tx, rule); err != nil {
-					return err
-				}
+// Settle answers an item, as part of a larger write. The first answer wins, and repeating it is not fresh.
+func Settle(ctx context.Context, tx *store.Tx, answer wire.InboxAnswer) (row store.GetInboxItemRow, fresh bool, err error) {
+	id, err := tx.Resolve(ctx, store.Inboxes, answer.ID)
+	if err != nil {
+		return row, false, err
+	}
+	replies := store.Encode(answer.Replies)
+	if row, err = tx.GetInboxItem(ctx, id); err != nil || row.Inbox.Answer == answer.Answer && (answer.Replies == nil || slices.Equal(row.Inbox.Replies, replies)) {
+		return row, false, err
+	}
+	if err := accepts(Describe(row), answer); err != nil {
+		return row, false, err
+	}
+	if answer.Answer == wire.AnswerAlways {
+		for _, rule := range alwaysRules(row, answer.ThreadOnly) {
+			if _, err := gate.AddRule(ctx, tx, rule); err != nil {
+				return row, false, err
 			}
 		}
-		item.Answer = answer.Answer
-		return tx.SettleInboxItem(ctx, store.SettleInboxItemParams{ID: id, Answer: answer.Answer, Reason: answer.Reason})
-	})
-	return item, err
+	}
+	row.Inbox.Answer = answer.Answer
+	return row, true, tx.SettleInboxItem(ctx, store.SettleInboxItemParams{ID: id, Answer: answer.Answer, Reason: answer.Reason, Decider: wire.ByOwner, Replies: replies})
 }
 
-func accepts(item wire.InboxItem, answer wire.Answer) error {
+// fitting gives the answers that each kind of item takes, and says so in words.
+var fitting = map[wire.InboxKind]struct {
+	answers []wire.Answer
+	words   string
+}{
+	wire.InboxApproval: {[]wire.Answer{wire.AnswerAllow, wire.AnswerAlways, wire.AnswerDeny}, "an agent is waiting for that approval; approve it, deny it or stop the thread"},
+	wire.InboxQuestion: {[]wire.Answer{wire.AnswerReply, wire.AnswerDeny}, "that is a question; answer it, or deny it to decline"},
+	wire.InboxPlan:     {[]wire.Answer{wire.AnswerAllow, wire.AnswerDeny}, "that is a plan; approve it, or deny it with what should change"},
+	wire.InboxFailure:  {[]wire.Answer{wire.AnswerDismiss}, "that is a failure, with nothing to approve or deny; dismiss it or resume its prompt"},
+}
+
+func accepts(item wire.InboxItem, answer wire.InboxAnswer) error {
+	questions := 0
+	if answer.Answer == wire.AnswerReply {
+		questions = len(item.Questions)
+	}
 	switch {
 	case item.Answer == wire.AnswerDismiss:
 		return wire.Errorf(wire.Conflict, "that no longer waits for an answer; see `osmia inbox`")
 	case item.Answer != "":
 		return wire.Errorf(wire.Conflict, "that was already answered (%s), and the first answer stands", item.Answer)
-	case item.Kind == wire.InboxFailure && answer != wire.AnswerDismiss:
-		return wire.Errorf(wire.Invalid, "that is a failure, with nothing to approve or deny; dismiss it or resume its prompt")
-	case item.Kind == wire.InboxApproval && answer == wire.AnswerDismiss:
-		return wire.Errorf(wire.Invalid, "an agent is waiting for that approval; approve it, deny it or stop the thread")
-	case answer == wire.AnswerAlways && item.Always == "":
+	case !slices.Contains(fitting[item.Kind].answers, answer.Answer):
+		return wire.Errorf(wire.Invalid, "%s", fitting[item.Kind].words)
+	case answer.Answer == wire.AnswerAlways && item.Always == "":
 		return wire.Errorf(wire.Invalid, "a rule of yours says to ask about this every time; approve it once, or remove the rule")
+	case len(answer.Replies) != questions || slices.ContainsFunc(answer.Replies, func(reply []string) bool { return strings.TrimSpace(strings.Join(reply, "")) == "" }):
+		return wire.Errorf(wire.Invalid, "that takes %d replies, none of them empty; give one for each question", questions)
 	}
 	return nil
 }
 
-// alwaysRules hold for the thread's project, or for the thread if it has none.
-func alwaysRules(row store.GetInboxItemRow) (rules []wire.NewRule) {
-	var patterns []string
-	_ = json.Unmarshal(row.Inbox.Always, &patterns)
-	for _, pattern := range patterns {
+// alwaysRules hold for the thread's project, or else for the thread.
+func alwaysRules(row store.GetInboxItemRow, threadOnly bool) (rules []wire.NewRule) {
+	for _, pattern := range store.Decode[[]string](row.Inbox.Always) {
 		rule := wire.NewRule{Effect: wire.Allow, Tool: row.Inbox.Tool, Pattern: pattern, Exact: true, Project: row.Project.String}
-		if rule.Project == "" {
-			rule.Thread = row.Thread
+		if threadOnly || rule.Project == "" {
+			rule.Project, rule.Thread = "", row.Thread
 		}
 		rules = append(rules, rule)
 	}
@@ -131,18 +138,16 @@ func describe(rules []wire.NewRule) string {
 	for _, rule := range rules {
 		patterns = append(patterns, "“"+harness.Headline(rule.Pattern, 120)+"”")
 	}
-	scope := "project"
-	if rules[0].Thread != "" {
-		scope = "thread"
-	}
 	lead := map[wire.ToolKind]string{wire.ToolEdit: "edits to ", wire.ToolFetch: "requests to "}[rules[0].Tool]
-	return fmt.Sprintf("%s%s in this %s", lead, strings.Join(patterns, " and "), scope)
+	return lead + strings.Join(patterns, " and ")
 }
 
-func itemOf(row store.GetInboxItemRow) wire.InboxItem {
+// Describe is an item as clients see it.
+func Describe(row store.GetInboxItemRow) wire.InboxItem {
 	i := row.Inbox
 	return wire.InboxItem{
 		ID: i.ID, Thread: row.Thread, ThreadTitle: wire.Title(row.Title), Conversation: i.Conversation, Kind: i.Kind, Summary: i.Summary,
-		Tool: i.Tool, Input: i.Input, Always: describe(alwaysRules(row)), Prompt: i.Prompt, Time: time.UnixMilli(i.Time), Answer: i.Answer,
+		Tool: i.Tool, Input: i.Input, Always: describe(alwaysRules(row, false)), Project: row.Project.String, Why: i.Why,
+		Questions: store.Decode[[]wire.Question](i.Questions), Prompt: i.Prompt, Time: time.UnixMilli(i.Time), Answer: i.Answer,
 	}
 }

@@ -9,11 +9,13 @@ import (
 	"testing/synctest"
 	"time"
 
+	"osmia/core/attachment"
 	"osmia/core/conversation"
 	"osmia/core/harness"
 	"osmia/core/platform"
 	"osmia/core/settings"
 	"osmia/core/store"
+	"osmia/core/terminal"
 	"osmia/core/wire"
 	"osmia/core/workspace"
 )
@@ -33,9 +35,13 @@ func TestACallbackFiresOnTimeOrSoonAfterASleep(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		db := must(store.Open(ctx, home.State("osmia.db")))
 		engine := must(conversation.New(ctx, conversation.Config{
-			Store: db, Home: home, Workspaces: workspace.Workspaces{Store: db, Home: home}, Harnesses: harness.Catalog{{Name: "claude"}},
-			Settings: func() (settings.Settings, error) { return settings.Default(), nil },
-			Environ:  func(context.Context) ([]string, error) { return nil, errors.New("only the queueing matters here") },
+			Store: db, Home: home, Workspaces: workspace.Workspaces{Store: db, Home: home}, Harnesses: func() harness.Catalog {
+				return harness.Catalog{{HarnessKind: wire.HarnessKind{Name: "claude", Enabled: true}}}
+			},
+			Attachments: attachment.Attachments{Store: db, Home: home},
+			Terminals:   must(terminal.New(ctx, terminal.Config{Store: db, Home: home})),
+			Settings:    func() (settings.Settings, error) { return settings.Default(), nil },
+			Environ:     func(context.Context) ([]string, error) { return nil, errors.New("only the queueing matters here") },
 		}))
 		schedules := New(engine)
 		var slept atomic.Int64

@@ -27,11 +27,17 @@ type Settings struct {
 	Permissions wire.Mode
 	// Commands maps a harness's name to the program to run instead of the one on the PATH.
 	Commands map[string]string
+	// Fallback is the harness that takes over at a usage limit, and Reviewer the one
+	// whose small model reviews undecided calls. Either may be empty.
+	Fallback, Reviewer string
+	AutoTitles         bool
+	// HandoffAt is the percentage of context at which a conversation moves to a fresh session, or 0 for never.
+	HandoffAt int
 }
 
 // Default is what an empty file means.
 func Default() Settings {
-	return Settings{ParkAfter: 10 * time.Minute, Harness: "claude", Permissions: wire.ModeEdits, Commands: map[string]string{}}
+	return Settings{ParkAfter: 10 * time.Minute, Harness: "claude", Permissions: wire.ModeEdits, AutoTitles: true, HandoffAt: 90, Commands: map[string]string{}}
 }
 
 // Load reads a settings file. A missing one means the defaults. An error names the

@@ -27,3 +27,18 @@ func (s Strings) Value() (driver.Value, error) {
 
 // Optional is a reference to a row, or NULL when id is empty.
 func Optional(id string) sql.NullString { return sql.NullString{String: id, Valid: id != ""} }
+
+// Encode is the JSON of plain data, for a BLOB column.
+func Encode(value any) []byte {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return data
+}
+
+// Decode reads what Encode wrote. An empty column is the zero value.
+func Decode[T any](data []byte) (value T) {
+	_ = json.Unmarshal(data, &value)
+	return value
+}

@@ -10,14 +10,18 @@ import (
 )
 
 const addConversation = `-- name: AddConversation :exec
-INSERT INTO conversations (id, thread, harness, model, permissions, token) VALUES (?, ?, ?, ?, ?, ?)
+INSERT INTO conversations (id, thread, key, title, harness, model, effort, planning, permissions, token) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
 type AddConversationParams struct {
 	ID          string
 	Thread      string
+	Key         string
+	Title       string
 	Harness     string
 	Model       string
+	Effort      string
+	Planning    bool
 	Permissions wire.Mode
 	Token       string
 }
@@ -26,8 +30,12 @@ func (q *Queries) AddConversation(ctx context.Context, arg AddConversationParams
 	_, err := q.db.ExecContext(ctx, addConversation,
 		arg.ID,
 		arg.Thread,
+		arg.Key,
+		arg.Title,
 		arg.Harness,
 		arg.Model,
+		arg.Effort,
+		arg.Planning,
 		arg.Permissions,
 		arg.Token,
 	)
@@ -46,22 +54,28 @@ func (q *Queries) ConversationByToken(ctx context.Context, token string) (string
 }
 
 const conversationsOf = `-- name: ConversationsOf :many
-SELECT id FROM conversations WHERE thread = ? ORDER BY seq
+SELECT id, key, title FROM conversations WHERE thread = ? ORDER BY seq
 `
 
-func (q *Queries) ConversationsOf(ctx context.Context, thread string) ([]string, error) {
+type ConversationsOfRow struct {
+	ID    string
+	Key   string
+	Title string
+}
+
+func (q *Queries) ConversationsOf(ctx context.Context, thread string) ([]ConversationsOfRow, error) {
 	rows, err := q.db.QueryContext(ctx, conversationsOf, thread)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []string{}
+	items := []ConversationsOfRow{}
 	for rows.Next() {
-		var id string
-		if err := rows.Scan(&id); err != nil {
+		var i ConversationsOfRow
+		if err := rows.Scan(&i.ID, &i.Key, &i.Title); err != nil {
 			return nil, err
 		}
-		items = append(items, id)
+		items = append(items, i)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err
@@ -70,6 +84,15 @@ func (q *Queries) ConversationsOf(ctx context.Context, thread string) ([]string,
 		return nil, err
 	}
 	return items, nil
+}
+
+const deleteConversation = `-- name: DeleteConversation :exec
+DELETE FROM conversations WHERE id = ?
+`
+
+func (q *Queries) DeleteConversation(ctx context.Context, id string) error {
+	_, err := q.db.ExecContext(ctx, deleteConversation, id)
+	return err
 }
 
 const deleteRun = `-- name: DeleteRun :exec
@@ -82,7 +105,7 @@ func (q *Queries) DeleteRun(ctx context.Context, conversation string) error {
 }
 
 const getConversation = `-- name: GetConversation :one
-SELECT c.seq, c.id, c.thread, c.harness, c.model, c.permissions, c.token, c.session, c.turn, c.stop, c.ceiling, t.id, t."key", t.title, t.project, t.folders, t.private, t.branch, t.archived, t.created, t.active FROM conversations c JOIN threads t ON t.id = c.thread WHERE c.id = ?
+SELECT c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.stop, c.ceiling, t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.archived, t.created, t.active FROM conversations c JOIN threads t ON t.id = c.thread WHERE c.id = ?
 `
 
 type GetConversationRow struct {
@@ -97,17 +120,32 @@ func (q *Queries) GetConversation(ctx context.Context, id string) (GetConversati
 		&i.Conversation.Seq,
 		&i.Conversation.ID,
 		&i.Conversation.Thread,
+		&i.Conversation.Key,
+		&i.Conversation.Title,
 		&i.Conversation.Harness,
 		&i.Conversation.Model,
+		&i.Conversation.Effort,
+		&i.Conversation.Planning,
+		&i.Conversation.Fast,
 		&i.Conversation.Permissions,
 		&i.Conversation.Token,
 		&i.Conversation.Session,
+		&i.Conversation.Anchor,
+		&i.Conversation.Forking,
+		&i.Conversation.Generation,
+		&i.Conversation.Brief,
+		&i.Conversation.Progress,
+		&i.Conversation.WaitFor,
+		&i.Conversation.WaitUntil,
+		&i.Conversation.Showing,
+		&i.Conversation.Attention,
 		&i.Conversation.Turn,
 		&i.Conversation.Stop,
 		&i.Conversation.Ceiling,
 		&i.Thread.ID,
 		&i.Thread.Key,
 		&i.Thread.Title,
+		&i.Thread.Named,
 		&i.Thread.Project,
 		&i.Thread.Folders,
 		&i.Thread.Private,
@@ -119,14 +157,30 @@ func (q *Queries) GetConversation(ctx context.Context, id string) (GetConversati
 	return i, err
 }
 
+const getOffer = `-- name: GetOffer :one
+SELECT offer FROM offers WHERE harness = ? AND dir = ?
+`
+
+func (q *Queries) GetOffer(ctx context.Context, harness string, dir string) ([]byte, error) {
+	row := q.db.QueryRowContext(ctx, getOffer, harness, dir)
+	var offer []byte
+	err := row.Scan(&offer)
+	return offer, err
+}
+
 const getRun = `-- name: GetRun :one
-SELECT conversation, holder, checkpoint FROM runs WHERE conversation = ?
+SELECT conversation, holder, harness, checkpoint FROM runs WHERE conversation = ?
 `
 
 func (q *Queries) GetRun(ctx context.Context, conversation string) (Run, error) {
 	row := q.db.QueryRowContext(ctx, getRun, conversation)
 	var i Run
-	err := row.Scan(&i.Conversation, &i.Holder, &i.Checkpoint)
+	err := row.Scan(
+		&i.Conversation,
+		&i.Holder,
+		&i.Harness,
+		&i.Checkpoint,
+	)
 	return i, err
 }
 
@@ -157,19 +211,58 @@ func (q *Queries) ListHolders(ctx context.Context) ([]string, error) {
 	return items, nil
 }
 
+const saveOffer = `-- name: SaveOffer :exec
+INSERT OR REPLACE INTO offers (harness, dir, offer) VALUES (?, ?, ?)
+`
+
+type SaveOfferParams struct {
+	Harness string
+	Dir     string
+	Offer   []byte
+}
+
+func (q *Queries) SaveOffer(ctx context.Context, arg SaveOfferParams) error {
+	_, err := q.db.ExecContext(ctx, saveOffer, arg.Harness, arg.Dir, arg.Offer)
+	return err
+}
+
 const saveRun = `-- name: SaveRun :exec
-INSERT INTO runs (conversation, holder, checkpoint) VALUES (?, ?, ?)
-ON CONFLICT (conversation) DO UPDATE SET holder = excluded.holder, checkpoint = excluded.checkpoint
+INSERT INTO runs (conversation, holder, harness, checkpoint) VALUES (?, ?, ?, ?)
+ON CONFLICT (conversation) DO UPDATE SET holder = excluded.holder, harness = excluded.harness, checkpoint = excluded.checkpoint
 `
 
 type SaveRunParams struct {
 	Conversation string
 	Holder       string
+	Harness      string
 	Checkpoint   []byte
 }
 
 func (q *Queries) SaveRun(ctx context.Context, arg SaveRunParams) error {
-	_, err := q.db.ExecContext(ctx, saveRun, arg.Conversation, arg.Holder, arg.Checkpoint)
+	_, err := q.db.ExecContext(ctx, saveRun,
+		arg.Conversation,
+		arg.Holder,
+		arg.Harness,
+		arg.Checkpoint,
+	)
+	return err
+}
+
+const setAttention = `-- name: SetAttention :exec
+UPDATE conversations SET attention = ? WHERE id = ?
+`
+
+func (q *Queries) SetAttention(ctx context.Context, attention bool, iD string) error {
+	_, err := q.db.ExecContext(ctx, setAttention, attention, iD)
+	return err
+}
+
+const setBrief = `-- name: SetBrief :exec
+UPDATE conversations SET brief = ? WHERE id = ?
+`
+
+func (q *Queries) SetBrief(ctx context.Context, brief string, iD string) error {
+	_, err := q.db.ExecContext(ctx, setBrief, brief, iD)
 	return err
 }
 
@@ -182,6 +275,29 @@ func (q *Queries) SetCeiling(ctx context.Context, ceiling wire.Mode, iD string) 
 	return err
 }
 
+const setOptions = `-- name: SetOptions :exec
+UPDATE conversations SET model = ?, effort = ?, planning = ?, fast = ? WHERE id = ?
+`
+
+type SetOptionsParams struct {
+	Model    string
+	Effort   string
+	Planning bool
+	Fast     bool
+	ID       string
+}
+
+func (q *Queries) SetOptions(ctx context.Context, arg SetOptionsParams) error {
+	_, err := q.db.ExecContext(ctx, setOptions,
+		arg.Model,
+		arg.Effort,
+		arg.Planning,
+		arg.Fast,
+		arg.ID,
+	)
+	return err
+}
+
 const setPermissions = `-- name: SetPermissions :exec
 UPDATE conversations SET permissions = ? WHERE id = ?
 `
@@ -191,12 +307,50 @@ func (q *Queries) SetPermissions(ctx context.Context, permissions wire.Mode, iD 
 	return err
 }
 
-const setSession = `-- name: SetSession :exec
-UPDATE conversations SET session = ? WHERE id = ?
+const setPlanning = `-- name: SetPlanning :exec
+UPDATE conversations SET planning = ? WHERE id = ?
 `
 
-func (q *Queries) SetSession(ctx context.Context, session string, iD string) error {
-	_, err := q.db.ExecContext(ctx, setSession, session, iD)
+func (q *Queries) SetPlanning(ctx context.Context, planning bool, iD string) error {
+	_, err := q.db.ExecContext(ctx, setPlanning, planning, iD)
+	return err
+}
+
+const setProgress = `-- name: SetProgress :exec
+UPDATE conversations SET progress = ? WHERE id = ? AND generation = ?
+`
+
+type SetProgressParams struct {
+	Progress   []byte
+	ID         string
+	Generation int64
+}
+
+func (q *Queries) SetProgress(ctx context.Context, arg SetProgressParams) error {
+	_, err := q.db.ExecContext(ctx, setProgress, arg.Progress, arg.ID, arg.Generation)
+	return err
+}
+
+const setSession = `-- name: SetSession :exec
+UPDATE conversations SET session = ?, anchor = ?, forking = ? WHERE id = ? AND generation = ?
+`
+
+type SetSessionParams struct {
+	Session    string
+	Anchor     string
+	Forking    bool
+	ID         string
+	Generation int64
+}
+
+func (q *Queries) SetSession(ctx context.Context, arg SetSessionParams) error {
+	_, err := q.db.ExecContext(ctx, setSession,
+		arg.Session,
+		arg.Anchor,
+		arg.Forking,
+		arg.ID,
+		arg.Generation,
+	)
 	return err
 }
 
@@ -209,6 +363,15 @@ func (q *Queries) SetStop(ctx context.Context, stop string, iD string) error {
 	return err
 }
 
+const setTabTitle = `-- name: SetTabTitle :exec
+UPDATE conversations SET title = ? WHERE id = ?
+`
+
+func (q *Queries) SetTabTitle(ctx context.Context, title string, iD string) error {
+	_, err := q.db.ExecContext(ctx, setTabTitle, title, iD)
+	return err
+}
+
 const setTurn = `-- name: SetTurn :exec
 UPDATE conversations SET turn = ? WHERE id = ?
 `
@@ -218,8 +381,49 @@ func (q *Queries) SetTurn(ctx context.Context, turn string, iD string) error {
 	return err
 }
 
+const setView = `-- name: SetView :exec
+UPDATE conversations SET showing = ? WHERE id = ?
+`
+
+func (q *Queries) SetView(ctx context.Context, showing wire.View, iD string) error {
+	_, err := q.db.ExecContext(ctx, setView, showing, iD)
+	return err
+}
+
+const setWait = `-- name: SetWait :exec
+UPDATE conversations SET wait_for = ?, wait_until = ? WHERE id = ?
+`
+
+type SetWaitParams struct {
+	WaitFor   wire.Obstacle
+	WaitUntil int64
+	ID        string
+}
+
+func (q *Queries) SetWait(ctx context.Context, arg SetWaitParams) error {
+	_, err := q.db.ExecContext(ctx, setWait, arg.WaitFor, arg.WaitUntil, arg.ID)
+	return err
+}
+
+const startAfresh = `-- name: StartAfresh :exec
+UPDATE conversations SET harness = ?, brief = ?, generation = generation + 1, session = '', anchor = '', forking = FALSE,
+  progress = x'', wait_for = '', wait_until = 0, showing = 'chat' WHERE id = ?
+`
+
+type StartAfreshParams struct {
+	Harness string
+	Brief   string
+	ID      string
+}
+
+func (q *Queries) StartAfresh(ctx context.Context, arg StartAfreshParams) error {
+	_, err := q.db.ExecContext(ctx, startAfresh, arg.Harness, arg.Brief, arg.ID)
+	return err
+}
+
 const unfinishedConversations = `-- name: UnfinishedConversations :many
 SELECT conversation FROM runs UNION SELECT conversation FROM prompts WHERE stage <> 'done'
+UNION SELECT id FROM conversations WHERE showing = 'terminal'
 `
 
 func (q *Queries) UnfinishedConversations(ctx context.Context) ([]string, error) {

@@ -11,7 +11,7 @@ import (
 )
 
 const addInboxItem = `-- name: AddInboxItem :exec
-INSERT INTO inbox (id, conversation, kind, prompt, time, summary, tool, always, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO inbox (id, conversation, kind, prompt, time, standing, why, questions, summary, tool, always, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
 type AddInboxItemParams struct {
@@ -20,6 +20,9 @@ type AddInboxItemParams struct {
 	Kind         wire.InboxKind
 	Prompt       string
 	Time         int64
+	Standing     bool
+	Why          string
+	Questions    []byte
 	Summary      string
 	Tool         wire.ToolKind
 	Always       []byte
@@ -33,6 +36,9 @@ func (q *Queries) AddInboxItem(ctx context.Context, arg AddInboxItemParams) erro
 		arg.Kind,
 		arg.Prompt,
 		arg.Time,
+		arg.Standing,
+		arg.Why,
+		arg.Questions,
 		arg.Summary,
 		arg.Tool,
 		arg.Always,
@@ -41,33 +47,49 @@ func (q *Queries) AddInboxItem(ctx context.Context, arg AddInboxItemParams) erro
 	return err
 }
 
-const dismissFailures = `-- name: DismissFailures :exec
-UPDATE inbox SET answer = 'dismiss' WHERE conversation = ? AND answer = '' AND kind = 'failure'
+const dismissPlans = `-- name: DismissPlans :exec
+UPDATE inbox SET answer = 'dismiss' WHERE conversation = ? AND answer = '' AND standing AND kind = 'plan'
 `
 
-func (q *Queries) DismissFailures(ctx context.Context, conversation string) error {
-	_, err := q.db.ExecContext(ctx, dismissFailures, conversation)
+func (q *Queries) DismissPlans(ctx context.Context, conversation string) error {
+	_, err := q.db.ExecContext(ctx, dismissPlans, conversation)
+	return err
+}
+
+const dismissStanding = `-- name: DismissStanding :exec
+UPDATE inbox SET answer = 'dismiss' WHERE conversation = ? AND answer = '' AND standing
+`
+
+func (q *Queries) DismissStanding(ctx context.Context, conversation string) error {
+	_, err := q.db.ExecContext(ctx, dismissStanding, conversation)
 	return err
 }
 
 const getAnswer = `-- name: GetAnswer :one
-SELECT answer, reason FROM inbox WHERE id = ?
+SELECT answer, reason, decider, replies FROM inbox WHERE id = ?
 `
 
 type GetAnswerRow struct {
-	Answer wire.Answer
-	Reason string
+	Answer  wire.Answer
+	Reason  string
+	Decider wire.Decider
+	Replies []byte
 }
 
 func (q *Queries) GetAnswer(ctx context.Context, id string) (GetAnswerRow, error) {
 	row := q.db.QueryRowContext(ctx, getAnswer, id)
 	var i GetAnswerRow
-	err := row.Scan(&i.Answer, &i.Reason)
+	err := row.Scan(
+		&i.Answer,
+		&i.Reason,
+		&i.Decider,
+		&i.Replies,
+	)
 	return i, err
 }
 
 const getInboxItem = `-- name: GetInboxItem :one
-SELECT i.seq, i.id, i.conversation, i.kind, i.prompt, i.time, i.answer, i.reason, i.summary, i.tool, i."always", i.input, c.thread, t.title, t.project
+SELECT i.seq, i.id, i.conversation, i.kind, i.prompt, i.time, i.answer, i.reason, i.decider, i.replies, i.standing, i.why, i.questions, i.summary, i.tool, i."always", i.input, c.thread, t.title, t.project
 FROM inbox i JOIN conversations c ON c.id = i.conversation JOIN threads t ON t.id = c.thread
 WHERE i.id = ?
 `
@@ -91,6 +113,11 @@ func (q *Queries) GetInboxItem(ctx context.Context, id string) (GetInboxItemRow,
 		&i.Inbox.Time,
 		&i.Inbox.Answer,
 		&i.Inbox.Reason,
+		&i.Inbox.Decider,
+		&i.Inbox.Replies,
+		&i.Inbox.Standing,
+		&i.Inbox.Why,
+		&i.Inbox.Questions,
 		&i.Inbox.Summary,
 		&i.Inbox.Tool,
 		&i.Inbox.Always,
@@ -103,7 +130,7 @@ func (q *Queries) GetInboxItem(ctx context.Context, id string) (GetInboxItemRow,
 }
 
 const listInbox = `-- name: ListInbox :many
-SELECT i.seq, i.id, i.conversation, i.kind, i.prompt, i.time, i.answer, i.reason, i.summary, i.tool, i."always", i.input, c.thread, t.title, t.project
+SELECT i.seq, i.id, i.conversation, i.kind, i.prompt, i.time, i.answer, i.reason, i.decider, i.replies, i.standing, i.why, i.questions, i.summary, i.tool, i."always", i.input, c.thread, t.title, t.project
 FROM inbox i JOIN conversations c ON c.id = i.conversation JOIN threads t ON t.id = c.thread
 WHERE i.answer = '' ORDER BY i.seq
 `
@@ -133,6 +160,11 @@ func (q *Queries) ListInbox(ctx context.Context) ([]ListInboxRow, error) {
 			&i.Inbox.Time,
 			&i.Inbox.Answer,
 			&i.Inbox.Reason,
+			&i.Inbox.Decider,
+			&i.Inbox.Replies,
+			&i.Inbox.Standing,
+			&i.Inbox.Why,
+			&i.Inbox.Questions,
 			&i.Inbox.Summary,
 			&i.Inbox.Tool,
 			&i.Inbox.Always,
@@ -155,16 +187,24 @@ func (q *Queries) ListInbox(ctx context.Context) ([]ListInboxRow, error) {
 }
 
 const settleInboxItem = `-- name: SettleInboxItem :exec
-UPDATE inbox SET answer = ?, reason = ? WHERE id = ? AND answer = ''
+UPDATE inbox SET answer = ?, reason = ?, decider = ?, replies = ? WHERE id = ? AND answer = ''
 `
 
 type SettleInboxItemParams struct {
-	Answer wire.Answer
-	Reason string
-	ID     string
+	Answer  wire.Answer
+	Reason  string
+	Decider wire.Decider
+	Replies []byte
+	ID      string
 }
 
 func (q *Queries) SettleInboxItem(ctx context.Context, arg SettleInboxItemParams) error {
-	_, err := q.db.ExecContext(ctx, settleInboxItem, arg.Answer, arg.Reason, arg.ID)
+	_, err := q.db.ExecContext(ctx, settleInboxItem,
+		arg.Answer,
+		arg.Reason,
+		arg.Decider,
+		arg.Replies,
+		arg.ID,
+	)
 	return err
 }

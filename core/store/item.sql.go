@@ -36,6 +36,63 @@ func (q *Queries) AddItem(ctx context.Context, arg AddItemParams) error {
 	return err
 }
 
+const copyItems = `-- name: CopyItems :exec
+INSERT INTO items (conversation, id, kind, prompt, time, detail, text)
+SELECT ?1, i.id, i.kind, '', i.time, i.detail, i.text FROM items i
+WHERE i.conversation = ?2 AND i.seq < ?3 AND i.kind <> 'schedule' ORDER BY i.seq
+`
+
+type CopyItemsParams struct {
+	Target    string
+	Source    string
+	BeforeSeq int64
+}
+
+func (q *Queries) CopyItems(ctx context.Context, arg CopyItemsParams) error {
+	_, err := q.db.ExecContext(ctx, copyItems, arg.Target, arg.Source, arg.BeforeSeq)
+	return err
+}
+
+const findPromptItem = `-- name: FindPromptItem :one
+SELECT seq, conversation, id, kind, prompt, time, detail, text FROM items WHERE conversation = ? AND id = ? AND kind = 'prompt' ORDER BY seq DESC LIMIT 1
+`
+
+func (q *Queries) FindPromptItem(ctx context.Context, conversation string, iD string) (Item, error) {
+	row := q.db.QueryRowContext(ctx, findPromptItem, conversation, iD)
+	var i Item
+	err := row.Scan(
+		&i.Seq,
+		&i.Conversation,
+		&i.ID,
+		&i.Kind,
+		&i.Prompt,
+		&i.Time,
+		&i.Detail,
+		&i.Text,
+	)
+	return i, err
+}
+
+const firstPromptItem = `-- name: FirstPromptItem :one
+SELECT seq, conversation, id, kind, prompt, time, detail, text FROM items WHERE conversation = ? AND kind = 'prompt' ORDER BY seq LIMIT 1
+`
+
+func (q *Queries) FirstPromptItem(ctx context.Context, conversation string) (Item, error) {
+	row := q.db.QueryRowContext(ctx, firstPromptItem, conversation)
+	var i Item
+	err := row.Scan(
+		&i.Seq,
+		&i.Conversation,
+		&i.ID,
+		&i.Kind,
+		&i.Prompt,
+		&i.Time,
+		&i.Detail,
+		&i.Text,
+	)
+	return i, err
+}
+
 const getItem = `-- name: GetItem :one
 SELECT seq, conversation, id, kind, prompt, time, detail, text FROM items WHERE seq = ?
 `
@@ -141,7 +198,7 @@ func (q *Queries) ItemsBefore(ctx context.Context, arg ItemsBeforeParams) ([]Ite
 }
 
 const lastReply = `-- name: LastReply :one
-SELECT text FROM items WHERE prompt = ? AND kind = 'reply' ORDER BY seq DESC LIMIT 1
+SELECT text FROM items WHERE prompt = ? AND kind = 'reply' AND json_extract(CAST(detail AS TEXT), '$.parent') IS NULL ORDER BY seq DESC LIMIT 1
 `
 
 func (q *Queries) LastReply(ctx context.Context, prompt string) (string, error) {

@@ -8,6 +8,20 @@ import (
 	"osmia/core/wire"
 )
 
+type Attachment struct {
+	ID        string
+	Name      string
+	MediaType string
+	Bytes     int64
+	Created   int64
+	Used      bool
+}
+
+type AttachmentUse struct {
+	Conversation string
+	Attachment   string
+}
+
 type Change struct {
 	Seq   int64
 	Topic wire.Topic
@@ -18,14 +32,39 @@ type Conversation struct {
 	Seq         int64
 	ID          string
 	Thread      string
+	Key         string
+	Title       string
 	Harness     string
 	Model       string
+	Effort      string
+	Planning    bool
+	Fast        bool
 	Permissions wire.Mode
 	Token       string
 	Session     string
+	Anchor      string
+	Forking     bool
+	Generation  int64
+	Brief       string
+	Progress    []byte
+	WaitFor     wire.Obstacle
+	WaitUntil   int64
+	Showing     wire.View
+	Attention   bool
 	Turn        string
 	Stop        string
 	Ceiling     wire.Mode
+}
+
+type Decision struct {
+	Seq     int64
+	Thread  string
+	Time    int64
+	Tool    wire.ToolKind
+	Allowed bool
+	Decider wire.Decider
+	Why     string
+	Summary string
 }
 
 type Fact struct {
@@ -42,6 +81,11 @@ type Inbox struct {
 	Time         int64
 	Answer       wire.Answer
 	Reason       string
+	Decider      wire.Decider
+	Replies      []byte
+	Standing     bool
+	Why          string
+	Questions    []byte
 	Summary      string
 	Tool         wire.ToolKind
 	Always       []byte
@@ -59,6 +103,12 @@ type Item struct {
 	Text         string
 }
 
+type Offer struct {
+	Harness string
+	Dir     string
+	Offer   []byte
+}
+
 type Project struct {
 	ID      string
 	Name    string
@@ -73,6 +123,15 @@ type Prompt struct {
 	Origin       wire.Origin
 	Ceiling      wire.Mode
 	Stage        wire.Stage
+	Digest       int64
+	Position     int64
+	Steer        bool
+	Resumed      bool
+	Joined       string
+	Harness      string
+	Session      string
+	Anchor       string
+	Attachments  []byte
 	Delivery     wire.Delivery
 	Outcome      wire.Outcome
 	Reason       string
@@ -95,6 +154,7 @@ type Rule struct {
 type Run struct {
 	Conversation string
 	Holder       string
+	Harness      string
 	Checkpoint   []byte
 }
 
@@ -115,18 +175,20 @@ type Session struct {
 }
 
 type Terminal struct {
-	Seq    int64
-	ID     string
-	Thread string
-	Title  string
-	PID    int64
-	Exit   sql.NullInt64
+	Seq          int64
+	ID           string
+	Thread       string
+	Title        string
+	PID          int64
+	Exit         sql.NullInt64
+	Conversation string
 }
 
 type Thread struct {
 	ID       string
 	Key      string
 	Title    string
+	Named    bool
 	Project  sql.NullString
 	Folders  Strings
 	Private  bool

@@ -10,16 +10,20 @@ import (
 )
 
 const addPrompt = `-- name: AddPrompt :one
-INSERT INTO prompts (id, conversation, key, origin, ceiling, created, text) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING seq, id, conversation, "key", origin, ceiling, stage, delivery, outcome, reason, created, started, text
+INSERT INTO prompts (id, conversation, key, digest, origin, ceiling, created, position, steer, attachments, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING seq, id, conversation, "key", origin, ceiling, stage, digest, position, steer, resumed, joined, harness, session, anchor, attachments, delivery, outcome, reason, created, started, text
 `
 
 type AddPromptParams struct {
 	ID           string
 	Conversation string
 	Key          string
+	Digest       int64
 	Origin       wire.Origin
 	Ceiling      wire.Mode
 	Created      int64
+	Position     int64
+	Steer        bool
+	Attachments  []byte
 	Text         string
 }
 
@@ -28,9 +32,13 @@ func (q *Queries) AddPrompt(ctx context.Context, arg AddPromptParams) (Prompt, e
 		arg.ID,
 		arg.Conversation,
 		arg.Key,
+		arg.Digest,
 		arg.Origin,
 		arg.Ceiling,
 		arg.Created,
+		arg.Position,
+		arg.Steer,
+		arg.Attachments,
 		arg.Text,
 	)
 	var i Prompt
@@ -42,6 +50,15 @@ func (q *Queries) AddPrompt(ctx context.Context, arg AddPromptParams) (Prompt, e
 		&i.Origin,
 		&i.Ceiling,
 		&i.Stage,
+		&i.Digest,
+		&i.Position,
+		&i.Steer,
+		&i.Resumed,
+		&i.Joined,
+		&i.Harness,
+		&i.Session,
+		&i.Anchor,
+		&i.Attachments,
 		&i.Delivery,
 		&i.Outcome,
 		&i.Reason,
@@ -52,24 +69,27 @@ func (q *Queries) AddPrompt(ctx context.Context, arg AddPromptParams) (Prompt, e
 	return i, err
 }
 
-const claimPrompt = `-- name: ClaimPrompt :execrows
-UPDATE prompts SET stage = 'sending' WHERE id = ? AND stage = 'queued'
+const claimPrompt = `-- name: ClaimPrompt :exec
+UPDATE prompts SET stage = 'sending' WHERE id = ?
 `
 
-func (q *Queries) ClaimPrompt(ctx context.Context, id string) (int64, error) {
-	result, err := q.db.ExecContext(ctx, claimPrompt, id)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
+func (q *Queries) ClaimPrompt(ctx context.Context, id string) error {
+	_, err := q.db.ExecContext(ctx, claimPrompt, id)
+	return err
 }
 
 const confirmPrompt = `-- name: ConfirmPrompt :exec
-UPDATE prompts SET stage = 'running', delivery = 'delivered', started = ? WHERE id = ?
+UPDATE prompts SET stage = 'running', delivery = 'delivered', started = ?, joined = ? WHERE id = ?
 `
 
-func (q *Queries) ConfirmPrompt(ctx context.Context, started int64, iD string) error {
-	_, err := q.db.ExecContext(ctx, confirmPrompt, started, iD)
+type ConfirmPromptParams struct {
+	Started int64
+	Joined  string
+	ID      string
+}
+
+func (q *Queries) ConfirmPrompt(ctx context.Context, arg ConfirmPromptParams) error {
+	_, err := q.db.ExecContext(ctx, confirmPrompt, arg.Started, arg.Joined, arg.ID)
 	return err
 }
 
@@ -84,29 +104,46 @@ func (q *Queries) CountUnfinished(ctx context.Context, conversation string) (int
 	return count, err
 }
 
+const editPrompt = `-- name: EditPrompt :exec
+UPDATE prompts SET text = ?, steer = ? WHERE id = ?
+`
+
+type EditPromptParams struct {
+	Text  string
+	Steer bool
+	ID    string
+}
+
+func (q *Queries) EditPrompt(ctx context.Context, arg EditPromptParams) error {
+	_, err := q.db.ExecContext(ctx, editPrompt, arg.Text, arg.Steer, arg.ID)
+	return err
+}
+
 const finishPrompt = `-- name: FinishPrompt :exec
-UPDATE prompts SET stage = 'done', delivery = ?, outcome = ?, reason = ? WHERE id = ?
+UPDATE prompts SET stage = 'done', outcome = ?1, reason = ?2,
+  delivery = CASE delivery WHEN '' THEN ?3 ELSE delivery END
+WHERE id = ?4 OR joined = ?4 AND joined <> ''
 `
 
 type FinishPromptParams struct {
-	Delivery wire.Delivery
 	Outcome  wire.Outcome
 	Reason   string
+	Delivery wire.Delivery
 	ID       string
 }
 
 func (q *Queries) FinishPrompt(ctx context.Context, arg FinishPromptParams) error {
 	_, err := q.db.ExecContext(ctx, finishPrompt,
-		arg.Delivery,
 		arg.Outcome,
 		arg.Reason,
+		arg.Delivery,
 		arg.ID,
 	)
 	return err
 }
 
 const getPrompt = `-- name: GetPrompt :one
-SELECT p.seq, p.id, p.conversation, p."key", p.origin, p.ceiling, p.stage, p.delivery, p.outcome, p.reason, p.created, p.started, p.text, c.thread FROM prompts p JOIN conversations c ON c.id = p.conversation WHERE p.id = ?
+SELECT p.seq, p.id, p.conversation, p."key", p.origin, p.ceiling, p.stage, p.digest, p.position, p.steer, p.resumed, p.joined, p.harness, p.session, p.anchor, p.attachments, p.delivery, p.outcome, p.reason, p.created, p.started, p.text, c.thread FROM prompts p JOIN conversations c ON c.id = p.conversation WHERE p.id = ?
 `
 
 type GetPromptRow struct {
@@ -125,6 +162,15 @@ func (q *Queries) GetPrompt(ctx context.Context, id string) (GetPromptRow, error
 		&i.Prompt.Origin,
 		&i.Prompt.Ceiling,
 		&i.Prompt.Stage,
+		&i.Prompt.Digest,
+		&i.Prompt.Position,
+		&i.Prompt.Steer,
+		&i.Prompt.Resumed,
+		&i.Prompt.Joined,
+		&i.Prompt.Harness,
+		&i.Prompt.Session,
+		&i.Prompt.Anchor,
+		&i.Prompt.Attachments,
 		&i.Prompt.Delivery,
 		&i.Prompt.Outcome,
 		&i.Prompt.Reason,
@@ -136,8 +182,19 @@ func (q *Queries) GetPrompt(ctx context.Context, id string) (GetPromptRow, error
 	return i, err
 }
 
+const lastPosition = `-- name: LastPosition :one
+SELECT CAST(coalesce(max(position), 0) AS INTEGER) FROM prompts WHERE conversation = ? AND stage <> 'done'
+`
+
+func (q *Queries) LastPosition(ctx context.Context, conversation string) (int64, error) {
+	row := q.db.QueryRowContext(ctx, lastPosition, conversation)
+	var column_1 int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const listQueue = `-- name: ListQueue :many
-SELECT seq, id, conversation, "key", origin, ceiling, stage, delivery, outcome, reason, created, started, text FROM prompts WHERE conversation = ? AND stage <> 'done' AND stage <> 'running' ORDER BY seq
+SELECT seq, id, conversation, "key", origin, ceiling, stage, digest, position, steer, resumed, joined, harness, session, anchor, attachments, delivery, outcome, reason, created, started, text FROM prompts WHERE conversation = ? AND stage <> 'done' AND stage <> 'running' AND NOT resumed ORDER BY position
 `
 
 func (q *Queries) ListQueue(ctx context.Context, conversation string) ([]Prompt, error) {
@@ -157,6 +214,15 @@ func (q *Queries) ListQueue(ctx context.Context, conversation string) ([]Prompt,
 			&i.Origin,
 			&i.Ceiling,
 			&i.Stage,
+			&i.Digest,
+			&i.Position,
+			&i.Steer,
+			&i.Resumed,
+			&i.Joined,
+			&i.Harness,
+			&i.Session,
+			&i.Anchor,
+			&i.Attachments,
 			&i.Delivery,
 			&i.Outcome,
 			&i.Reason,
@@ -177,8 +243,38 @@ func (q *Queries) ListQueue(ctx context.Context, conversation string) ([]Prompt,
 	return items, nil
 }
 
+const markPrompt = `-- name: MarkPrompt :exec
+UPDATE prompts SET harness = ?, session = ?, anchor = ? WHERE id = ? AND NOT resumed
+`
+
+type MarkPromptParams struct {
+	Harness string
+	Session string
+	Anchor  string
+	ID      string
+}
+
+func (q *Queries) MarkPrompt(ctx context.Context, arg MarkPromptParams) error {
+	_, err := q.db.ExecContext(ctx, markPrompt,
+		arg.Harness,
+		arg.Session,
+		arg.Anchor,
+		arg.ID,
+	)
+	return err
+}
+
+const movePrompt = `-- name: MovePrompt :exec
+UPDATE prompts SET position = ? WHERE id = ?
+`
+
+func (q *Queries) MovePrompt(ctx context.Context, position int64, iD string) error {
+	_, err := q.db.ExecContext(ctx, movePrompt, position, iD)
+	return err
+}
+
 const nextPrompt = `-- name: NextPrompt :one
-SELECT seq, id, conversation, "key", origin, ceiling, stage, delivery, outcome, reason, created, started, text FROM prompts WHERE conversation = ? AND stage <> 'done' ORDER BY seq LIMIT 1
+SELECT seq, id, conversation, "key", origin, ceiling, stage, digest, position, steer, resumed, joined, harness, session, anchor, attachments, delivery, outcome, reason, created, started, text FROM prompts WHERE conversation = ? AND stage <> 'done' AND stage = 'queued' ORDER BY position LIMIT 1
 `
 
 func (q *Queries) NextPrompt(ctx context.Context, conversation string) (Prompt, error) {
@@ -192,6 +288,49 @@ func (q *Queries) NextPrompt(ctx context.Context, conversation string) (Prompt, 
 		&i.Origin,
 		&i.Ceiling,
 		&i.Stage,
+		&i.Digest,
+		&i.Position,
+		&i.Steer,
+		&i.Resumed,
+		&i.Joined,
+		&i.Harness,
+		&i.Session,
+		&i.Anchor,
+		&i.Attachments,
+		&i.Delivery,
+		&i.Outcome,
+		&i.Reason,
+		&i.Created,
+		&i.Started,
+		&i.Text,
+	)
+	return i, err
+}
+
+const nextSteer = `-- name: NextSteer :one
+SELECT seq, id, conversation, "key", origin, ceiling, stage, digest, position, steer, resumed, joined, harness, session, anchor, attachments, delivery, outcome, reason, created, started, text FROM prompts WHERE conversation = ? AND stage <> 'done' AND stage = 'queued' AND steer ORDER BY position LIMIT 1
+`
+
+func (q *Queries) NextSteer(ctx context.Context, conversation string) (Prompt, error) {
+	row := q.db.QueryRowContext(ctx, nextSteer, conversation)
+	var i Prompt
+	err := row.Scan(
+		&i.Seq,
+		&i.ID,
+		&i.Conversation,
+		&i.Key,
+		&i.Origin,
+		&i.Ceiling,
+		&i.Stage,
+		&i.Digest,
+		&i.Position,
+		&i.Steer,
+		&i.Resumed,
+		&i.Joined,
+		&i.Harness,
+		&i.Session,
+		&i.Anchor,
+		&i.Attachments,
 		&i.Delivery,
 		&i.Outcome,
 		&i.Reason,
@@ -203,7 +342,7 @@ func (q *Queries) NextPrompt(ctx context.Context, conversation string) (Prompt, 
 }
 
 const promptByKey = `-- name: PromptByKey :one
-SELECT seq, id, conversation, "key", origin, ceiling, stage, delivery, outcome, reason, created, started, text FROM prompts WHERE conversation = ? AND key = ?
+SELECT seq, id, conversation, "key", origin, ceiling, stage, digest, position, steer, resumed, joined, harness, session, anchor, attachments, delivery, outcome, reason, created, started, text FROM prompts WHERE conversation = ? AND key = ?
 `
 
 func (q *Queries) PromptByKey(ctx context.Context, conversation string, key string) (Prompt, error) {
@@ -217,6 +356,15 @@ func (q *Queries) PromptByKey(ctx context.Context, conversation string, key stri
 		&i.Origin,
 		&i.Ceiling,
 		&i.Stage,
+		&i.Digest,
+		&i.Position,
+		&i.Steer,
+		&i.Resumed,
+		&i.Joined,
+		&i.Harness,
+		&i.Session,
+		&i.Anchor,
+		&i.Attachments,
 		&i.Delivery,
 		&i.Outcome,
 		&i.Reason,
@@ -225,4 +373,13 @@ func (q *Queries) PromptByKey(ctx context.Context, conversation string, key stri
 		&i.Text,
 	)
 	return i, err
+}
+
+const requeuePrompt = `-- name: RequeuePrompt :exec
+UPDATE prompts SET stage = 'queued', steer = FALSE, resumed = (delivery = 'delivered') WHERE id = ?
+`
+
+func (q *Queries) RequeuePrompt(ctx context.Context, id string) error {
+	_, err := q.db.ExecContext(ctx, requeuePrompt, id)
+	return err
 }

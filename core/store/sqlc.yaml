@@ -28,4 +28,7 @@ sql:
           - { column: "rules.effect", go_type: osmia/core/wire.Effect }
           - { column: "schedules.state", go_type: osmia/core/wire.ScheduleState }
           - { column: "changes.topic", go_type: osmia/core/wire.Topic }
+          - { column: "*.decider", go_type: osmia/core/wire.Decider }
+          - { column: "*.showing", go_type: osmia/core/wire.View }
+          - { column: "*.wait_for", go_type: osmia/core/wire.Obstacle }
           - { column: "*.folders", go_type: { type: Strings } }

@@ -9,20 +9,22 @@ import (
 )
 
 const addTerminal = `-- name: AddTerminal :exec
-INSERT INTO terminals (id, thread, title, pid) VALUES (?, ?, ?, ?)
+INSERT INTO terminals (id, thread, conversation, title, pid) VALUES (?, ?, ?, ?, ?)
 `
 
 type AddTerminalParams struct {
-	ID     string
-	Thread string
-	Title  string
-	PID    int64
+	ID           string
+	Thread       string
+	Conversation string
+	Title        string
+	PID          int64
 }
 
 func (q *Queries) AddTerminal(ctx context.Context, arg AddTerminalParams) error {
 	_, err := q.db.ExecContext(ctx, addTerminal,
 		arg.ID,
 		arg.Thread,
+		arg.Conversation,
 		arg.Title,
 		arg.PID,
 	)
@@ -39,7 +41,7 @@ func (q *Queries) DeleteTerminal(ctx context.Context, id string) error {
 }
 
 const getTerminal = `-- name: GetTerminal :one
-SELECT seq, id, thread, title, pid, exit FROM terminals WHERE id = ?
+SELECT seq, id, thread, title, pid, exit, conversation FROM terminals WHERE id = ?
 `
 
 func (q *Queries) GetTerminal(ctx context.Context, id string) (Terminal, error) {
@@ -52,12 +54,13 @@ func (q *Queries) GetTerminal(ctx context.Context, id string) (Terminal, error) 
 		&i.Title,
 		&i.PID,
 		&i.Exit,
+		&i.Conversation,
 	)
 	return i, err
 }
 
 const listTerminals = `-- name: ListTerminals :many
-SELECT seq, id, thread, title, pid, exit FROM terminals ORDER BY seq
+SELECT seq, id, thread, title, pid, exit, conversation FROM terminals ORDER BY seq
 `
 
 func (q *Queries) ListTerminals(ctx context.Context) ([]Terminal, error) {
@@ -76,6 +79,7 @@ func (q *Queries) ListTerminals(ctx context.Context) ([]Terminal, error) {
 			&i.Title,
 			&i.PID,
 			&i.Exit,
+			&i.Conversation,
 		); err != nil {
 			return nil, err
 		}

@@ -9,13 +9,14 @@ import (
 )
 
 const addThread = `-- name: AddThread :exec
-INSERT INTO threads (id, key, title, project, folders, private, branch, created, active) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO threads (id, key, title, named, project, folders, private, branch, created, active) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
 type AddThreadParams struct {
 	ID      string
 	Key     string
 	Title   string
+	Named   bool
 	Project sql.NullString
 	Folders Strings
 	Private bool
@@ -29,6 +30,7 @@ func (q *Queries) AddThread(ctx context.Context, arg AddThreadParams) error {
 		arg.ID,
 		arg.Key,
 		arg.Title,
+		arg.Named,
 		arg.Project,
 		arg.Folders,
 		arg.Private,
@@ -37,6 +39,17 @@ func (q *Queries) AddThread(ctx context.Context, arg AddThreadParams) error {
 		arg.Active,
 	)
 	return err
+}
+
+const countSharers = `-- name: CountSharers :one
+SELECT count(*) FROM threads WHERE folders = ? AND id <> ?
+`
+
+func (q *Queries) CountSharers(ctx context.Context, folders Strings, iD string) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countSharers, folders, iD)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
 }
 
 const deleteThread = `-- name: DeleteThread :exec
@@ -49,12 +62,13 @@ func (q *Queries) DeleteThread(ctx context.Context, id string) error {
 }
 
 const getThread = `-- name: GetThread :many
-SELECT t.id, t."key", t.title, t.project, t.folders, t.private, t.branch, t.archived, t.created, t.active, c.seq, c.id, c.thread, c.harness, c.model, c.permissions, c.token, c.session, c.turn, c.stop, c.ceiling,
+SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.archived, t.created, t.active, c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.stop, c.ceiling,
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
-  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'approval') AS asking,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind <> 'failure') AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure'
-    AND i.prompt = (SELECT p.id FROM prompts p WHERE p.conversation = c.id ORDER BY p.seq DESC LIMIT 1)) AS failing
+    AND i.prompt = (SELECT p.id FROM prompts p WHERE p.conversation = c.id ORDER BY p.seq DESC LIMIT 1)) AS failing,
+  CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal
 FROM threads t JOIN conversations c ON c.thread = t.id
 WHERE t.id = ? ORDER BY c.seq
 `
@@ -66,6 +80,7 @@ type GetThreadRow struct {
 	Busy         bool
 	Asking       bool
 	Failing      bool
+	Terminal     string
 }
 
 func (q *Queries) GetThread(ctx context.Context, id string) ([]GetThreadRow, error) {
@@ -81,6 +96,7 @@ func (q *Queries) GetThread(ctx context.Context, id string) ([]GetThreadRow, err
 			&i.Thread.ID,
 			&i.Thread.Key,
 			&i.Thread.Title,
+			&i.Thread.Named,
 			&i.Thread.Project,
 			&i.Thread.Folders,
 			&i.Thread.Private,
@@ -91,11 +107,25 @@ func (q *Queries) GetThread(ctx context.Context, id string) ([]GetThreadRow, err
 			&i.Conversation.Seq,
 			&i.Conversation.ID,
 			&i.Conversation.Thread,
+			&i.Conversation.Key,
+			&i.Conversation.Title,
 			&i.Conversation.Harness,
 			&i.Conversation.Model,
+			&i.Conversation.Effort,
+			&i.Conversation.Planning,
+			&i.Conversation.Fast,
 			&i.Conversation.Permissions,
 			&i.Conversation.Token,
 			&i.Conversation.Session,
+			&i.Conversation.Anchor,
+			&i.Conversation.Forking,
+			&i.Conversation.Generation,
+			&i.Conversation.Brief,
+			&i.Conversation.Progress,
+			&i.Conversation.WaitFor,
+			&i.Conversation.WaitUntil,
+			&i.Conversation.Showing,
+			&i.Conversation.Attention,
 			&i.Conversation.Turn,
 			&i.Conversation.Stop,
 			&i.Conversation.Ceiling,
@@ -103,6 +133,7 @@ func (q *Queries) GetThread(ctx context.Context, id string) ([]GetThreadRow, err
 			&i.Busy,
 			&i.Asking,
 			&i.Failing,
+			&i.Terminal,
 		); err != nil {
 			return nil, err
 		}
@@ -118,12 +149,13 @@ func (q *Queries) GetThread(ctx context.Context, id string) ([]GetThreadRow, err
 }
 
 const listThreads = `-- name: ListThreads :many
-SELECT t.id, t."key", t.title, t.project, t.folders, t.private, t.branch, t.archived, t.created, t.active, c.seq, c.id, c.thread, c.harness, c.model, c.permissions, c.token, c.session, c.turn, c.stop, c.ceiling,
+SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.archived, t.created, t.active, c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.stop, c.ceiling,
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
-  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'approval') AS asking,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind <> 'failure') AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure'
-    AND i.prompt = (SELECT p.id FROM prompts p WHERE p.conversation = c.id ORDER BY p.seq DESC LIMIT 1)) AS failing
+    AND i.prompt = (SELECT p.id FROM prompts p WHERE p.conversation = c.id ORDER BY p.seq DESC LIMIT 1)) AS failing,
+  CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal
 FROM threads t JOIN conversations c ON c.thread = t.id
 ORDER BY t.active DESC, t.id, c.seq
 `
@@ -135,6 +167,7 @@ type ListThreadsRow struct {
 	Busy         bool
 	Asking       bool
 	Failing      bool
+	Terminal     string
 }
 
 func (q *Queries) ListThreads(ctx context.Context) ([]ListThreadsRow, error) {
@@ -150,6 +183,7 @@ func (q *Queries) ListThreads(ctx context.Context) ([]ListThreadsRow, error) {
 			&i.Thread.ID,
 			&i.Thread.Key,
 			&i.Thread.Title,
+			&i.Thread.Named,
 			&i.Thread.Project,
 			&i.Thread.Folders,
 			&i.Thread.Private,
@@ -160,11 +194,25 @@ func (q *Queries) ListThreads(ctx context.Context) ([]ListThreadsRow, error) {
 			&i.Conversation.Seq,
 			&i.Conversation.ID,
 			&i.Conversation.Thread,
+			&i.Conversation.Key,
+			&i.Conversation.Title,
 			&i.Conversation.Harness,
 			&i.Conversation.Model,
+			&i.Conversation.Effort,
+			&i.Conversation.Planning,
+			&i.Conversation.Fast,
 			&i.Conversation.Permissions,
 			&i.Conversation.Token,
 			&i.Conversation.Session,
+			&i.Conversation.Anchor,
+			&i.Conversation.Forking,
+			&i.Conversation.Generation,
+			&i.Conversation.Brief,
+			&i.Conversation.Progress,
+			&i.Conversation.WaitFor,
+			&i.Conversation.WaitUntil,
+			&i.Conversation.Showing,
+			&i.Conversation.Attention,
 			&i.Conversation.Turn,
 			&i.Conversation.Stop,
 			&i.Conversation.Ceiling,
@@ -172,6 +220,7 @@ func (q *Queries) ListThreads(ctx context.Context) ([]ListThreadsRow, error) {
 			&i.Busy,
 			&i.Asking,
 			&i.Failing,
+			&i.Terminal,
 		); err != nil {
 			return nil, err
 		}
@@ -205,11 +254,17 @@ func (q *Queries) SetBranch(ctx context.Context, branch string, iD string) error
 }
 
 const setTitle = `-- name: SetTitle :exec
-UPDATE threads SET title = ? WHERE id = ?
+UPDATE threads SET title = ?, named = ? WHERE id = ?
 `
 
-func (q *Queries) SetTitle(ctx context.Context, title string, iD string) error {
-	_, err := q.db.ExecContext(ctx, setTitle, title, iD)
+type SetTitleParams struct {
+	Title string
+	Named bool
+	ID    string
+}
+
+func (q *Queries) SetTitle(ctx context.Context, arg SetTitleParams) error {
+	_, err := q.db.ExecContext(ctx, setTitle, arg.Title, arg.Named, arg.ID)
 	return err
 }
 
@@ -222,6 +277,17 @@ func (q *Queries) ThreadByKey(ctx context.Context, key string) (string, error) {
 	var id string
 	err := row.Scan(&id)
 	return id, err
+}
+
+const threadFolders = `-- name: ThreadFolders :one
+SELECT folders FROM threads WHERE id = ?
+`
+
+func (q *Queries) ThreadFolders(ctx context.Context, id string) (Strings, error) {
+	row := q.db.QueryRowContext(ctx, threadFolders, id)
+	var folders Strings
+	err := row.Scan(&folders)
+	return folders, err
 }
 
 const touchThread = `-- name: TouchThread :exec

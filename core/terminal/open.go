@@ -28,7 +28,10 @@ func (t *Terminals) Open(ctx context.Context, thread wire.Thread, in wire.NewTer
 	if err != nil {
 		return wire.Terminal{}, err
 	}
-	row := store.Terminal{ID: store.NewID(), Thread: thread.ID, Title: filepath.Base(spec.Command[0])}
+	return t.launch(ctx, store.Terminal{ID: store.NewID(), Thread: thread.ID, Title: filepath.Base(spec.Command[0])}, spec)
+}
+
+func (t *Terminals) launch(ctx context.Context, row store.Terminal, spec holder.Spec) (wire.Terminal, error) {
 	if err := t.start(ctx, &row, spec); err != nil {
 		report(row.ID, t.end(row.ID))
 		return wire.Terminal{}, err
@@ -51,7 +54,7 @@ func (t *Terminals) start(ctx context.Context, row *store.Terminal, spec holder.
 		if err := admit(ctx, tx.Queries, row.Thread); err != nil {
 			return err
 		}
-		return tx.AddTerminal(ctx, store.AddTerminalParams{ID: row.ID, Thread: row.Thread, Title: row.Title, PID: row.PID})
+		return tx.AddTerminal(ctx, store.AddTerminalParams{ID: row.ID, Thread: row.Thread, Conversation: row.Conversation, Title: row.Title, PID: row.PID})
 	})
 }
 

@@ -128,7 +128,7 @@ func Size(cols, rows int) holder.Size {
 func (t *Terminals) dir(id string) string { return t.config.Home.State("terminals", id) }
 
 func describe(row store.Terminal) wire.Terminal {
-	terminal := wire.Terminal{ID: row.ID, Thread: row.Thread, Title: row.Title, PID: int(row.PID)}
+	terminal := wire.Terminal{ID: row.ID, Thread: row.Thread, Conversation: row.Conversation, Title: row.Title, PID: int(row.PID)}
 	if row.Exit.Valid {
 		terminal.Exit = new(int(row.Exit.Int64))
 	}

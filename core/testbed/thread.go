@@ -48,7 +48,7 @@ func (b *Bed) Running(text string) []Process {
 func (b *Bed) NewThread(harness string, mode wire.Mode) *Thread {
 	b.t.Helper()
 	b.must(b.Client.Start(b.t.Context(), client.StartOptions{}))
-	return b.Drive(Call(b, wire.CreateThread, wire.NewThread{Dir: b.Dir, Harness: harness, Permissions: mode}))
+	return b.Drive(Call(b, wire.CreateThread, wire.NewThread{Title: "A thread", Dir: b.Dir, Harness: harness, Permissions: mode}))
 }
 
 // Drive takes over a thread that exists.

@@ -38,6 +38,9 @@ type Spec struct {
 // Path is where the operation's input is POSTed, as JSON.
 func (s Spec) Path() string { return "/api/" + s.Name }
 
+// Limit is the size of the largest request.
+func (s Spec) Limit() int64 { return max(s.MaxBytes, MaxRequestBytes) }
+
 // Op is one operation, with its input and its output.
 type Op[In, Out any] struct{ Spec }
 

@@ -149,6 +149,4 @@ type Handoff struct {
 type ViewChange struct {
 	Target
 	View View `json:"view" enum:"chat,terminal"`
-	Cols int  `json:"cols,omitempty" minimum:"0" maximum:"1000"`
-	Rows int  `json:"rows,omitempty" minimum:"0" maximum:"1000"`
 }

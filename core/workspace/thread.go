@@ -74,21 +74,55 @@ func (w Workspaces) projectAt(ctx context.Context, dir string, mayAdd bool) (wir
 	}
 }
 
-// CheckDisposable refuses if deleting the thread would delete files.
-func (w Workspaces) CheckDisposable(thread store.Thread) error {
-	if !thread.Private {
-		return nil
+// FoldersOf lists the folders of a thread or a project. There may be none.
+func (w Workspaces) FoldersOf(ctx context.Context, place wire.Place) ([]string, error) {
+	if place.Thread == "" && place.Project == "" {
+		return nil, nil
 	}
-	entries, err := os.ReadDir(w.privateFolder(thread.ID))
+	if place.Thread == "" {
+		project, err := w.Project(ctx, place.Project)
+		return project.Folders, err
+	}
+	id, err := w.Store.Resolve(ctx, store.Threads, place.Thread)
+	if err != nil {
+		return nil, err
+	}
+	return w.Store.ThreadFolders(ctx, id)
+}
+
+// ownFolder is the private folder that would go with a thread, or empty. A fork shares its original's.
+func (w Workspaces) ownFolder(ctx context.Context, thread store.Thread) (string, error) {
+	if !thread.Private {
+		return "", nil
+	}
+	if sharers, err := w.Store.CountSharers(ctx, thread.Folders, thread.ID); err != nil || sharers > 0 {
+		return "", err
+	}
+	return w.privateFolder(filepath.Base(thread.Folders[0])), nil
+}
+
+// CheckDisposable refuses if deleting the thread would delete files.
+func (w Workspaces) CheckDisposable(ctx context.Context, thread store.Thread) error {
+	dir, err := w.ownFolder(ctx, thread)
+	if dir == "" {
+		return err
+	}
+	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if len(entries) > 0 {
 		return wire.Errorf(wire.Conflict, "the thread's private folder, %s, holds files such as %q that would be deleted; archive the thread instead, or force the deletion",
-			thread.Folders[0], entries[0].Name())
+			dir, entries[0].Name())
 	}
 	return err
 }
 
-// Dispose removes the folder that Prepare made for a thread, if it made one.
-func (w Workspaces) Dispose(thread string) error { return os.RemoveAll(w.privateFolder(thread)) }
+// Dispose removes the folder that Prepare made for a thread, unless another thread works there.
+func (w Workspaces) Dispose(ctx context.Context, thread store.Thread) error {
+	dir, err := w.ownFolder(ctx, thread)
+	if dir == "" {
+		return err
+	}
+	return os.RemoveAll(dir)
+}

@@ -22,6 +22,7 @@ CREATE TABLE threads (
   id       TEXT PRIMARY KEY NOT NULL,
   key      TEXT NOT NULL UNIQUE,
   title    TEXT NOT NULL, -- empty until the owner or the first prompt names it
+  named    BOOLEAN NOT NULL, -- the owner chose the title, or a model was asked for one
   project  TEXT REFERENCES projects (id) ON DELETE SET NULL,
   folders  TEXT NOT NULL, -- the first is where it works
   private  BOOLEAN NOT NULL, -- Osmia made that first folder
@@ -36,21 +37,36 @@ CREATE TABLE conversations (
   seq         INTEGER PRIMARY KEY,
   id          TEXT NOT NULL UNIQUE,
   thread      TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
+  key         TEXT NOT NULL,
+  title       TEXT NOT NULL,
   harness     TEXT NOT NULL,
   model       TEXT NOT NULL,
+  effort      TEXT NOT NULL,
+  planning    BOOLEAN NOT NULL,
+  fast        BOOLEAN NOT NULL DEFAULT FALSE,
   permissions TEXT NOT NULL,
   token       TEXT NOT NULL UNIQUE,
   session     TEXT NOT NULL DEFAULT '', -- the harness's own, to resume
+  anchor      TEXT NOT NULL DEFAULT '', -- that session's latest point
+  forking     BOOLEAN NOT NULL DEFAULT FALSE, -- the session is another's, to be copied up to the anchor
+  generation  INTEGER NOT NULL DEFAULT 0, -- counts handoffs, so that an old process cannot speak for the new session
+  brief       TEXT NOT NULL DEFAULT '', -- goes with the next prompt
+  progress    BLOB NOT NULL DEFAULT x'', -- wire.Progress
+  wait_for    TEXT NOT NULL DEFAULT '',
+  wait_until  INTEGER NOT NULL DEFAULT 0,
+  showing     TEXT NOT NULL DEFAULT 'chat',
+  attention   BOOLEAN NOT NULL DEFAULT FALSE, -- its TUI shows a dialog
   turn        TEXT NOT NULL DEFAULT '', -- the running turn
   stop        TEXT NOT NULL DEFAULT '', -- the turn that the owner has asked to stop
   ceiling     TEXT NOT NULL DEFAULT 'ask' -- that of the latest prompt sent
 );
-CREATE INDEX conversations_by_thread ON conversations (thread);
+CREATE UNIQUE INDEX conversations_by_thread ON conversations (thread, key);
 
 -- A conversation's live harness: how far its journal is read, and the runner's state at that point.
 CREATE TABLE runs (
   conversation TEXT PRIMARY KEY NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
   holder       TEXT NOT NULL,
+  harness      TEXT NOT NULL,
   checkpoint   BLOB NOT NULL
 );
 
@@ -62,6 +78,15 @@ CREATE TABLE prompts (
   origin       TEXT NOT NULL,
   ceiling      TEXT NOT NULL,
   stage        TEXT NOT NULL DEFAULT 'queued',
+  digest       INTEGER NOT NULL, -- of the text that came with the key, which an edit does not change
+  position     INTEGER NOT NULL, -- in the queue
+  steer        BOOLEAN NOT NULL,
+  resumed      BOOLEAN NOT NULL DEFAULT FALSE, -- delivered, then queued again at a usage limit
+  joined       TEXT NOT NULL DEFAULT '', -- the turn that it steered
+  harness      TEXT NOT NULL DEFAULT '',
+  session      TEXT NOT NULL DEFAULT '', -- with anchor, where the harness's history stood before it
+  anchor       TEXT NOT NULL DEFAULT '',
+  attachments  BLOB NOT NULL, -- []wire.Attachment
   delivery     TEXT NOT NULL DEFAULT '',
   outcome      TEXT NOT NULL DEFAULT '',
   reason       TEXT NOT NULL DEFAULT '',
@@ -70,7 +95,8 @@ CREATE TABLE prompts (
   text         TEXT NOT NULL,
   UNIQUE (conversation, key)
 );
-CREATE INDEX prompts_unfinished ON prompts (conversation, seq) WHERE stage <> 'done';
+CREATE INDEX prompts_unfinished ON prompts (conversation, position) WHERE stage <> 'done';
+CREATE INDEX prompts_joined ON prompts (joined) WHERE joined <> '';
 
 CREATE TABLE items (
   seq          INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -94,6 +120,11 @@ CREATE TABLE inbox (
   time         INTEGER NOT NULL,
   answer       TEXT NOT NULL DEFAULT '',
   reason       TEXT NOT NULL DEFAULT '',
+  decider      TEXT NOT NULL DEFAULT 'owner',
+  replies      BLOB, -- to the questions
+  standing     BOOLEAN NOT NULL, -- no harness waits on it: the answer causes a prompt
+  why          TEXT NOT NULL,
+  questions    BLOB NOT NULL, -- []wire.Question
   summary      TEXT NOT NULL,
   tool         TEXT NOT NULL,
   always       BLOB NOT NULL, -- the rules that Always would add
@@ -112,6 +143,43 @@ CREATE TABLE rules (
   project TEXT REFERENCES projects (id) ON DELETE CASCADE,
   thread  TEXT REFERENCES threads (id) ON DELETE CASCADE
 );
+
+-- The gate's history.
+CREATE TABLE decisions (
+  seq     INTEGER PRIMARY KEY,
+  thread  TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
+  time    INTEGER NOT NULL,
+  tool    TEXT NOT NULL,
+  allowed BOOLEAN NOT NULL,
+  decider TEXT NOT NULL,
+  why     TEXT NOT NULL,
+  summary TEXT NOT NULL
+);
+CREATE INDEX decisions_by_thread ON decisions (thread);
+
+-- The models and commands that a harness last listed in a folder.
+CREATE TABLE offers (
+  harness TEXT NOT NULL,
+  dir     TEXT NOT NULL,
+  offer   BLOB NOT NULL, -- wire.Offer
+  UNIQUE (harness, dir)
+);
+
+CREATE TABLE attachments (
+  id         TEXT PRIMARY KEY NOT NULL,
+  name       TEXT NOT NULL,
+  media_type TEXT NOT NULL,
+  bytes      INTEGER NOT NULL,
+  created    INTEGER NOT NULL,
+  used       BOOLEAN NOT NULL DEFAULT FALSE
+);
+
+CREATE TABLE attachment_uses (
+  conversation TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+  attachment   TEXT NOT NULL REFERENCES attachments (id),
+  UNIQUE (conversation, attachment)
+);
+CREATE INDEX attachment_uses_by_attachment ON attachment_uses (attachment);
 
 CREATE TABLE schedules (
   id           TEXT PRIMARY KEY NOT NULL,
@@ -133,8 +201,10 @@ CREATE TABLE terminals (
   thread TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
   title  TEXT NOT NULL,
   pid    INTEGER NOT NULL,
-  exit   INTEGER
+  exit   INTEGER,
+  conversation TEXT NOT NULL DEFAULT '' -- whose TUI it runs
 );
+CREATE INDEX terminals_by_conversation ON terminals (conversation);
 
 -- The latest change to each thing. Its seq is the event stream's cursor. Triggers
 -- fill it, so no write can forget to announce itself.
@@ -180,6 +250,10 @@ CREATE TRIGGER prompts_update_queue AFTER UPDATE ON prompts BEGIN INSERT INTO ch
 CREATE TRIGGER prompts_update_schedule AFTER UPDATE ON prompts BEGIN INSERT INTO changes (topic, id) SELECT 'schedule', id FROM schedules WHERE prompt = NEW.id; END;
 
 -- A thread's state is derived from these.
+CREATE TRIGGER conversations_insert_thread AFTER INSERT ON conversations BEGIN INSERT INTO changes (topic, id) VALUES ('thread', NEW.thread); END;
+CREATE TRIGGER conversations_delete_thread AFTER DELETE ON conversations BEGIN INSERT INTO changes (topic, id) VALUES ('thread', OLD.thread); END;
+CREATE TRIGGER terminals_insert_thread AFTER INSERT ON terminals WHEN NEW.conversation <> '' BEGIN INSERT INTO changes (topic, id) VALUES ('thread', NEW.thread); END;
+CREATE TRIGGER terminals_delete_thread AFTER DELETE ON terminals WHEN OLD.conversation <> '' BEGIN INSERT INTO changes (topic, id) VALUES ('thread', OLD.thread); END;
 CREATE TRIGGER conversations_update_thread AFTER UPDATE ON conversations BEGIN INSERT INTO changes (topic, id) VALUES ('thread', NEW.thread); END;
 CREATE TRIGGER runs_insert_thread AFTER INSERT ON runs BEGIN INSERT INTO changes (topic, id) SELECT 'thread', thread FROM conversations WHERE id = NEW.conversation; END;
 CREATE TRIGGER runs_delete_thread AFTER DELETE ON runs BEGIN INSERT INTO changes (topic, id) SELECT 'thread', thread FROM conversations WHERE id = OLD.conversation; END;

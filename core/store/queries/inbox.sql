@@ -1,5 +1,5 @@
 -- name: AddInboxItem :exec
-INSERT INTO inbox (id, conversation, kind, prompt, time, summary, tool, always, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT INTO inbox (id, conversation, kind, prompt, time, standing, why, questions, summary, tool, always, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: GetInboxItem :one
 SELECT sqlc.embed(i), c.thread, t.title, t.project
@@ -12,10 +12,13 @@ FROM inbox i JOIN conversations c ON c.id = i.conversation JOIN threads t ON t.i
 WHERE i.answer = '' ORDER BY i.seq;
 
 -- name: GetAnswer :one
-SELECT answer, reason FROM inbox WHERE id = ?;
+SELECT answer, reason, decider, replies FROM inbox WHERE id = ?;
 
 -- name: SettleInboxItem :exec
-UPDATE inbox SET answer = ?, reason = ? WHERE id = ? AND answer = '';
+UPDATE inbox SET answer = ?, reason = ?, decider = ?, replies = ? WHERE id = ? AND answer = '';
 
--- name: DismissFailures :exec
-UPDATE inbox SET answer = 'dismiss' WHERE conversation = ? AND answer = '' AND kind = 'failure';
+-- name: DismissStanding :exec
+UPDATE inbox SET answer = 'dismiss' WHERE conversation = ? AND answer = '' AND standing;
+
+-- name: DismissPlans :exec
+UPDATE inbox SET answer = 'dismiss' WHERE conversation = ? AND answer = '' AND standing AND kind = 'plan';

@@ -1,5 +1,5 @@
 -- name: AddTerminal :exec
-INSERT INTO terminals (id, thread, title, pid) VALUES (?, ?, ?, ?);
+INSERT INTO terminals (id, thread, conversation, title, pid) VALUES (?, ?, ?, ?, ?);
 
 -- name: GetTerminal :one
 SELECT * FROM terminals WHERE id = ?;

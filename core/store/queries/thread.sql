@@ -1,5 +1,5 @@
 -- name: AddThread :exec
-INSERT INTO threads (id, key, title, project, folders, private, branch, created, active) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT INTO threads (id, key, title, named, project, folders, private, branch, created, active) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: ThreadByKey :one
 SELECT id FROM threads WHERE key = ?;
@@ -8,9 +8,10 @@ SELECT id FROM threads WHERE key = ?;
 SELECT sqlc.embed(t), sqlc.embed(c),
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
-  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'approval') AS asking,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind <> 'failure') AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure'
-    AND i.prompt = (SELECT p.id FROM prompts p WHERE p.conversation = c.id ORDER BY p.seq DESC LIMIT 1)) AS failing
+    AND i.prompt = (SELECT p.id FROM prompts p WHERE p.conversation = c.id ORDER BY p.seq DESC LIMIT 1)) AS failing,
+  CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal
 FROM threads t JOIN conversations c ON c.thread = t.id
 ORDER BY t.active DESC, t.id, c.seq;
 
@@ -18,14 +19,15 @@ ORDER BY t.active DESC, t.id, c.seq;
 SELECT sqlc.embed(t), sqlc.embed(c),
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
-  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'approval') AS asking,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind <> 'failure') AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure'
-    AND i.prompt = (SELECT p.id FROM prompts p WHERE p.conversation = c.id ORDER BY p.seq DESC LIMIT 1)) AS failing
+    AND i.prompt = (SELECT p.id FROM prompts p WHERE p.conversation = c.id ORDER BY p.seq DESC LIMIT 1)) AS failing,
+  CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal
 FROM threads t JOIN conversations c ON c.thread = t.id
 WHERE t.id = ? ORDER BY c.seq;
 
 -- name: SetTitle :exec
-UPDATE threads SET title = ? WHERE id = ?;
+UPDATE threads SET title = ?, named = ? WHERE id = ?;
 
 -- name: SetArchived :exec
 UPDATE threads SET archived = ? WHERE id = ?;
@@ -38,3 +40,9 @@ UPDATE threads SET active = ? WHERE id = ?;
 
 -- name: DeleteThread :exec
 DELETE FROM threads WHERE id = ?;
+
+-- name: CountSharers :one
+SELECT count(*) FROM threads WHERE folders = ? AND id <> ?;
+
+-- name: ThreadFolders :one
+SELECT folders FROM threads WHERE id = ?;

@@ -1,0 +1,126 @@
+package conversation
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"time"
+
+	"osmia/core/harness"
+	"osmia/core/store"
+	"osmia/core/wire"
+)
+
+// send commits a prompt as sending. The write itself follows the commit.
+func (r *runner) send(ctx context.Context, prompt store.Prompt) error {
+	c := &r.row.Conversation
+	c.Ceiling = prompt.Ceiling
+	input, sendable, err := r.claim(prompt)
+	if !sendable {
+		return err
+	}
+	before := *c
+	r.also(func(ctx context.Context, tx *store.Tx) error {
+		return cmp.Or(markPrompt(ctx, tx, before, prompt.ID), tx.SetCeiling(ctx, prompt.Ceiling, r.id))
+	})
+	r.beginTurn(prompt.ID, prompt.ID)
+	t := r.process.Turn
+	command, _ := splitCommand(input.Text)
+	if t.Planning = input.Plan && command == ""; c.Brief != "" && command == "" {
+		input.Text, t.Briefed = c.Brief+"\n\nThat is the end of the record. The user now says:\n\n"+input.Text, true
+	}
+	return r.apply(ctx, r.process.Driver.Prompt(input))
+}
+
+// claim takes a prompt from the queue, unless it cannot be sent.
+func (r *runner) claim(prompt store.Prompt) (input harness.Input, sendable bool, err error) {
+	// A holder that is already dead must not cast doubt on a prompt that it never had.
+	if err := r.link.Send(0, nil); err != nil {
+		return input, false, unlessGone(err)
+	}
+	if input, err = r.compose(prompt); err != nil {
+		r.drop(prompt, wire.TurnFailed, "An attachment cannot be read ("+err.Error()+"); attach it again.")
+		return input, false, nil
+	}
+	r.stillQueued(prompt)
+	r.also(func(ctx context.Context, tx *store.Tx) error { return tx.ClaimPrompt(ctx, prompt.ID) })
+	return input, true, nil
+}
+
+// stillQueued fails the next commit if the owner has changed the prompt or its conversation since they were read.
+func (r *runner) stillQueued(prompt store.Prompt) {
+	seen := r.row.Conversation
+	r.also(func(ctx context.Context, tx *store.Tx) error {
+		now, err := tx.GetPrompt(ctx, prompt.ID)
+		if err != nil {
+			return err
+		}
+		row, err := tx.GetConversation(ctx, r.id)
+		if c := row.Conversation; err == nil && (now.Prompt.Stage != wire.Queued || now.Prompt.Text != prompt.Text || c.Generation != seen.Generation || c.Showing != seen.Showing) {
+			return errRaced
+		}
+		return err
+	})
+}
+
+// compose gives the model the images, and the paths of the other attachments.
+func (r *runner) compose(prompt store.Prompt) (harness.Input, error) {
+	input := harness.Input{ID: prompt.ID, Text: prompt.Text, Options: optionsOf(r.row.Conversation)}
+	if command, argument, _ := ownCommandIn(r.kind, prompt.Text); command.Name == "plan" {
+		input.Text = argument
+	}
+	if prompt.Resumed {
+		input.Text = continuation
+		// Only a session that is new to the prompt needs its attachments again.
+		if r.row.Conversation.Brief == "" {
+			return input, nil
+		}
+	}
+	for _, file := range store.Decode[[]wire.Attachment](prompt.Attachments) {
+		path := r.Attachments.Path(file)
+		if !file.Image || !r.kind.Can.Images {
+			input.Text += "\n\nAttached file: " + path
+			continue
+		}
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return input, err
+		}
+		input.Images = append(input.Images, harness.Image{Path: path, MediaType: file.MediaType, Data: data})
+	}
+	return input, nil
+}
+
+func (r *runner) received() {
+	t := r.process.Turn
+	if t == nil || t.Prompt == "" || t.Received {
+		return
+	}
+	t.Received, r.stale = true, true
+	r.logPrompt(t.Prompt, wire.Detail{Delivery: wire.Delivered})
+	confirmed := store.ConfirmPromptParams{ID: t.Prompt, Started: time.Now().UnixMilli()}
+	r.also(func(ctx context.Context, tx *store.Tx) error { return tx.ConfirmPrompt(ctx, confirmed) })
+	if t.Briefed {
+		r.also(func(ctx context.Context, tx *store.Tx) error { return tx.SetBrief(ctx, "", r.id) })
+	}
+	r.nameThread(t.Prompt)
+}
+
+// logPrompt moves a prompt from the queue into the log, where a resumed one is already.
+func (r *runner) logPrompt(id string, detail wire.Detail) {
+	r.also(func(ctx context.Context, tx *store.Tx) error {
+		row, err := tx.GetPrompt(ctx, id)
+		if err != nil || row.Prompt.Resumed {
+			return err
+		}
+		detail.Origin, detail.Attachments = row.Prompt.Origin, store.Decode[[]wire.Attachment](row.Prompt.Attachments)
+		return Append(ctx, tx, r.id, wire.Item{ID: id, Kind: wire.KindPrompt, Text: row.Prompt.Text, Time: time.Now(), Prompt: id, Detail: detail})
+	})
+}
+
+// drop ends a prompt without sending it.
+func (r *runner) drop(prompt store.Prompt, outcome wire.Outcome, reason string) {
+	r.stillQueued(prompt)
+	r.logPrompt(prompt.ID, wire.Detail{Delivery: wire.Undelivered})
+	r.conclude(wire.Item{ID: prompt.ID + "-end", Prompt: prompt.ID, Text: reason, Detail: wire.Detail{Outcome: outcome, Delivery: cmp.Or(prompt.Delivery, wire.Undelivered)}})
+}
