@@ -95,7 +95,8 @@ func (p *Profile) furnish() error {
 		os.Symlink(claude, filepath.Join(local, "claude")),
 		os.WriteFile(filepath.Join(p.User, ".profile"), []byte(profile), 0o600),
 		os.WriteFile(filepath.Join(p.User, ".claude.json"), []byte(onboarded), 0o600),
-		os.WriteFile(filepath.Join(p.User, ".claude", "settings.json"), []byte(`{"permissions":{"defaultMode":"default"}}`), 0o600),
+		// Whether a command is asked about must not depend on this machine having a sandbox.
+		os.WriteFile(filepath.Join(p.User, ".claude", "settings.json"), []byte(`{"permissions":{"defaultMode":"default"},"sandbox":{"excludedCommands":["*"]}}`), 0o600),
 		p.Setenv(),
 	)
 }

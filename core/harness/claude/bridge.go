@@ -2,7 +2,6 @@ package claude
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -18,6 +17,7 @@ import (
 // bridged is the type of the bridge's own lines, and these are their subtypes. For hook calls it uses Claude Code's.
 const (
 	bridged      = "osmia_bridge"
+	reportModel  = "model"
 	reportReady  = "ready"
 	reportLost   = "lost"
 	reportEntry  = "entry"
@@ -33,12 +33,14 @@ const (
 
 func runBridge(args []string) error {
 	switch {
+	case len(args) > 1 && args[0] == "chat":
+		return startChat(args[1:])
 	case len(args) == 2 && args[0] == "hook":
 		return callHook(args[1], os.Stdin, os.Stdout)
 	case len(args) == 4 && args[0] == "follow":
 		return follow(args[1], args[2], args[3])
 	default:
-		return errors.New("the Claude Code bridge takes `hook SOCKET` or `follow SOCKET SCREEN SESSION`")
+		return errors.New("the Claude Code bridge takes `chat COMMAND...`, `hook SOCKET` or `follow SOCKET SCREEN SESSION`")
 	}
 }
 
@@ -70,7 +72,7 @@ type order struct {
 func follow(socket, screen, session string) error {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	b := &bridge{config: cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(os.Getenv("HOME"), ".claude")), screen: screen, transcripts: newTranscripts()}
+	b := &bridge{config: configDir(), screen: screen, transcripts: newTranscripts()}
 	listener, err := platform.Listen(socket)
 	if err != nil {
 		return err

@@ -42,7 +42,8 @@ func commandLine(launch harness.Launch) (args, env []string) {
 	if launch.Screen != "" {
 		return []string{launch.Osmia, "bridge", name, "follow", hookSocket(launch), launch.Screen, launch.Session}, nil
 	}
-	return append(sessionCommand(launch),
+	args = append([]string{launch.Osmia, "bridge", name, "chat"}, sessionCommand(launch)...)
+	return append(args,
 		"-p", "--input-format=stream-json", "--output-format=stream-json", "--verbose", "--include-partial-messages", "--permission-prompt-tool=stdio",
 		"--permission-mode=default",
 	), environment()

@@ -32,13 +32,10 @@ func (d *driver) Start(launch harness.Launch) events {
 	}
 	hook := object{"hookCallbackIds": []string{"gate"}, "timeout": hookSeconds, "onFailure": "block"}
 	out := control(initializeID, object{"subtype": "initialize", "forwardSubagentText": true, "hooks": object{"PreToolUse": []object{hook}}})
-	// A resumed session brings back its cost, its goal and its last model.
+	// A resumed session brings back its cost and its goal.
 	if launch.Session != "" {
 		d.Goal = true
 		out = append(out, control(costID, object{"subtype": "get_usage", "skip_behaviors": true})...)
-		if launch.Model == "" {
-			out = append(out, tell(object{"subtype": "set_model"})...)
-		}
 	}
 	return out
 }
@@ -77,7 +74,7 @@ func (d *driver) response(r response) events {
 		if failed {
 			return events{harness.Unusable{Reason: "Claude Code refused to start (" + r.Error + "); try `claude update`."}}
 		}
-		d.Models = offeredModels(r.Response.Models)
+		d.Models = d.offeredModels(r.Response.Models)
 		return slices.Concat(d.offer(r.Response.Commands), events{harness.Ready{}})
 	}
 	return nil

@@ -18,6 +18,8 @@ type driver struct {
 	Dir    string
 	Job    bool
 	Models []wire.Model
+	// OwnModel is what an empty choice of model means.
+	OwnModel string
 	// Screen is set when the process is the TUI's bridge.
 	Screen *screen
 
@@ -54,7 +56,7 @@ type driver struct {
 	HookEvents map[string]string
 	Forms      map[string]string
 
-	// Tasks is the ids of the background tasks, and Fresh those begun since the last turn ended.
+	// Tasks is the ids of the background tasks, and Fresh the commands among them begun since the last turn ended.
 	Tasks, Fresh []string
 	// Detached is the calls whose subagents work on in the background.
 	Detached []string
@@ -97,6 +99,9 @@ func (d *driver) Read(line []byte) events {
 		d.forget(m.RequestID)
 		return events{harness.Withdrawn{ID: m.RequestID}}
 	case bridged:
+		if m.Subtype == reportModel {
+			d.OwnModel = m.Model
+		}
 		return d.fromBridge(&m)
 	}
 	return nil

@@ -65,6 +65,7 @@ type message struct {
 
 	Tasks []struct {
 		ID      string `json:"task_id"`
+		Type    string `json:"task_type"`
 		Ambient bool   `json:"ambient"`
 	} `json:"tasks"`
 	TaskType     string `json:"task_type"`

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"slices"
 	"strings"
 
 	"osmia/core/harness"
@@ -21,12 +22,15 @@ type command struct {
 	Hint        string `json:"argumentHint"`
 }
 
-func offeredModels(models []model) (out []wire.Model) {
+func (d *driver) offeredModels(models []model) (out []wire.Model) {
 	for _, m := range models {
 		out = append(out, wire.Model{
 			ID: m.Value, Label: m.Label, Description: m.Description, Efforts: m.Efforts, Fast: m.Fast,
-			Default: m.Value == "default", Small: m.Value == "haiku",
+			Default: m.Value == d.OwnModel, Small: m.Value == "haiku",
 		})
+	}
+	if d.OwnModel != "" && !slices.ContainsFunc(out, func(m wire.Model) bool { return m.Default }) {
+		out = append(out, wire.Model{ID: d.OwnModel, Label: d.OwnModel, Description: "From your Claude Code settings", Default: true})
 	}
 	return out
 }

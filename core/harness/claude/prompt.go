@@ -24,7 +24,7 @@ func (d *driver) Prompt(in harness.Input) events {
 		return append(out, prompt)
 	}
 	d.Held = &held{Model: in.Model, Line: prompt.Line}
-	return append(out, control(modelID, object{"subtype": "set_model", "model": orNull(in.Model)})...)
+	return append(out, control(modelID, object{"subtype": "set_model", "model": cmp.Or(in.Model, d.OwnModel)})...)
 }
 
 func (d *driver) Steer(in harness.Input) events {
@@ -53,7 +53,10 @@ func (d *driver) configure(want harness.Options) (out events) {
 	d.Applied, d.Applied.Model = want, have.Model
 	changed := object{}
 	if want.Effort != have.Effort {
-		changed["effortLevel"] = orNull(want.Effort)
+		// Null restores the default.
+		if changed["effortLevel"] = want.Effort; want.Effort == "" {
+			changed["effortLevel"] = nil
+		}
 	}
 	if want.Fast != have.Fast {
 		changed["fastMode"], d.FastRefused = want.Fast, ""
@@ -91,14 +94,6 @@ func permissionMode(plan bool) string {
 	return "default"
 }
 
-// orNull makes an empty choice null, which restores the default.
-func orNull(choice string) any {
-	if choice == "" {
-		return nil
-	}
-	return choice
-}
-
 func (d *driver) modelSet(failed bool, reason string) events {
 	prompt := d.Held
 	d.Held = nil
@@ -107,7 +102,7 @@ func (d *driver) modelSet(failed bool, reason string) events {
 		return nil
 	case failed:
 		d.Pending = ""
-		return events{harness.Ended{Outcome: wire.TurnFailed, Reason: "Claude Code cannot use the model " + cmp.Or(prompt.Model, "default") + " (" + reason + "); choose another."}}
+		return events{harness.Ended{Outcome: wire.TurnFailed, Reason: "Claude Code cannot use the model " + cmp.Or(prompt.Model, d.OwnModel) + " (" + reason + "); choose another."}}
 	default:
 		d.Applied.Model = prompt.Model
 		return events{harness.Write{Line: prompt.Line}}

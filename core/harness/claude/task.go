@@ -24,7 +24,8 @@ func (d *driver) task(m *message) (out events) {
 			continue
 		}
 		d.Tasks = append(d.Tasks, task.ID)
-		if slices.Contains(before, task.ID) {
+		// An interrupt ends agents quietly, where stopping one by name sets off a turn.
+		if slices.Contains(before, task.ID) || task.Type == "local_agent" || task.Type == "local_workflow" {
 			continue
 		}
 		d.Fresh = append(d.Fresh, task.ID)
