@@ -1,7 +1,9 @@
 package conversation
 
 import (
+	"cmp"
 	"context"
+	"time"
 
 	"osmia/core/harness"
 	"osmia/core/store"
@@ -51,7 +53,8 @@ func (r *runner) applyOne(ctx context.Context, event harness.Event) error {
 	case harness.Withdrawn:
 		r.withdraw(func(q question) bool { return q.Request.ID == event.ID })
 	case harness.Background:
-		p.Background = event.Tasks
+		// The end of a task can set off a turn, which parking must not cut short.
+		p.Background, p.Since = event.Tasks, time.Now()
 	case harness.Notice:
 		r.note(event.Text)
 	case harness.Ended:
@@ -67,7 +70,9 @@ func (r *runner) applyOne(ctx context.Context, event harness.Event) error {
 	case harness.Offered:
 		r.saveOffer(event.Offer)
 	case harness.Filled:
-		r.progress(func(p *wire.Progress) { p.Context = &event.Context })
+		r.progress(func(p *wire.Progress) {
+			p.Context = &wire.Context{Used: event.Context.Used, Size: cmp.Or(event.Context.Size, cmp.Or(p.Context, &event.Context).Size)}
+		})
 	case harness.Todos:
 		r.progress(func(p *wire.Progress) { p.Todos = event.List })
 	case harness.Goal:

@@ -11,52 +11,6 @@ import (
 	"osmia/core/wire"
 )
 
-func TestApproveDenyAndAlways(t *testing.T) {
-	onEachHarness(t, wire.ModeEdits, func(t *testing.T, bed *testbed.Bed, thread *testbed.Thread) {
-		const command = "!run mkdir -p out && sh -c 'echo x >> ran'"
-		prompt := thread.Send(command, "!say after")
-		asked := thread.Approval()
-		expect(t, "state", thread.Now().State, wire.NeedsYou)
-		expect(t, "input", "!run "+asked.Input, command)
-		thread.Answer(wire.AnswerDeny)
-		expect(t, "outcome", thread.Finish(prompt).Outcome, wire.TurnCompleted)
-		expect(t, "ran after a denial", contents(bed, "ran"), "")
-
-		for _, answer := range []wire.Answer{wire.AnswerAllow, wire.AnswerAlways} {
-			prompt = thread.Send(command)
-			mentions(t, thread.Answer(answer).Always, "mkdir -p out")
-			thread.Finish(prompt)
-		}
-		bed.NewThread(thread.Conversations[0].Harness, wire.ModeEdits).Ask(command + " 2>&1 | tail -n 1")
-		expect(t, "runs", contents(bed, "ran"), "x\nx\nx")
-		expect(t, "answers in the log", len(thread.Log(wire.KindApproval)), 3)
-	})
-}
-
-func TestAskModeAsksForAllButReads(t *testing.T) {
-	onEachHarness(t, wire.ModeAsk, func(t *testing.T, bed *testbed.Bed, thread *testbed.Thread) {
-		file := filepath.Join(bed.Dir, "a.txt")
-		prompt := thread.Send("!write "+file+" text", "!read "+file, "!run ls")
-		expect(t, "first", thread.Answer(wire.AnswerAllow).Tool, wire.ToolEdit)
-		expect(t, "second", thread.Answer(wire.AnswerAllow).Summary, "ls")
-		thread.Finish(prompt)
-		expect(t, "log", kinds(thread.Log(wire.KindApproval, wire.KindTool)), "approval tool tool approval tool")
-	})
-}
-
-func TestFullModeStillHonoursDenyRulesAndTheStateFolder(t *testing.T) {
-	onEachHarness(t, wire.ModeFull, func(t *testing.T, bed *testbed.Bed, thread *testbed.Thread) {
-		testbed.Call(bed, wire.AddRule, wire.NewRule{Effect: wire.Deny, Tool: wire.ToolShell, Pattern: "ls *"})
-		thread.Ask("!run touch made", "!run ls", "!run head -c 6 ~/.osmia/state/osmia.db")
-		for i, item := range thread.Log(wire.KindTool) {
-			expect(t, item.Text+" was refused", item.Tool.Failed, i > 0)
-		}
-		if _, err := os.Stat(filepath.Join(bed.Dir, "made")); err != nil {
-			t.Fatal(err)
-		}
-	})
-}
-
 func TestClaudeCodesOwnSettingsCount(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t)
@@ -96,17 +50,6 @@ func TestTheFirstAnswerWins(t *testing.T) {
 	allowed := results[0] == nil
 	expect(t, "one conflict", wire.Is(results[0], wire.Conflict) != wire.Is(results[1], wire.Conflict), true)
 	expect(t, "ran", contents(bed, "ran") == "x", allowed)
-}
-
-func TestStopWithdrawsAnApproval(t *testing.T) {
-	onEachHarness(t, wire.ModeEdits, func(t *testing.T, bed *testbed.Bed, thread *testbed.Thread) {
-		thread.Send("!run sh -c 'echo x >> ran'")
-		asked := thread.Approval()
-		expect(t, "state", testbed.Call(bed, wire.StopThread, thread.Target).State, wire.Idle)
-		refused(t, bed, wire.AnswerInbox, wire.InboxAnswer{ByID: wire.ByID{ID: asked.ID}, Answer: wire.AnswerAllow}, wire.Conflict, "no longer")
-		thread.Ask("!say fine")
-		expect(t, "ran", contents(bed, "ran"), "")
-	})
 }
 
 func TestAWiderModeSettlesAnOpenApproval(t *testing.T) {

@@ -61,7 +61,7 @@ func TestAHarnessWithALiveCommandIsNotParked(t *testing.T) {
 	bed := testbed.New(t)
 	bed.Configure(`park_after = "1s"`)
 	serving, idle := bed.NewThread("demo", wire.ModeFull), bed.NewThread("demo", wire.ModeFull)
-	serving.Ask("!run " + detach + " sleep 7004 >/dev/null 2>&1 &")
+	serving.Ask("!run " + testbed.Detach + " sleep 7004 >/dev/null 2>&1 &")
 	// The other thread's two parkings are the clock.
 	for range 2 {
 		idle.Ask("!say hi")
@@ -135,69 +135,67 @@ func TestASignedOutHarnessSaysHowToSignIn(t *testing.T) {
 }
 
 func TestAfterARebootATurnIsInterruptedWithWhatItHadSaid(t *testing.T) {
-	onEachHarness(t, wire.ModeEdits, func(t *testing.T, bed *testbed.Bed, thread *testbed.Thread) {
-		idle := bed.NewThread("demo", wire.ModeEdits)
-		idle.Ask("!say warm")
-		prompt := thread.Send("!say so", "!hang")
-		queued := thread.Send("!say queued")
-		thread.Streaming()
-		testbed.Call(bed, wire.AddSchedule, wire.NewSchedule{Target: idle.Target, Callback: wire.Callback{When: "in 1s", Prompt: "!say due"}})
-		bed.Kill()
-		killHolders(bed)
-		for _, process := range bed.Processes() {
-			process.Signal(syscall.SIGKILL)
-		}
+	bed, thread := demoThread(t, wire.ModeEdits)
+	idle := bed.NewThread("demo", wire.ModeEdits)
+	idle.Ask("!say warm")
+	prompt := thread.Send("!say so", "!hang")
+	queued := thread.Send("!say queued")
+	thread.Streaming()
+	testbed.Call(bed, wire.AddSchedule, wire.NewSchedule{Target: idle.Target, Callback: wire.Callback{When: "in 1s", Prompt: "!say due"}})
+	bed.Kill()
+	killHolders(bed)
+	for _, process := range bed.Processes() {
+		process.Signal(syscall.SIGKILL)
+	}
 
-		cut := thread.Finish(prompt)
-		expect(t, "outcome", cut.Outcome, wire.TurnInterrupted)
-		expect(t, "reply", cut.Reply, "so")
-		expect(t, "partial", thread.Log(wire.KindReply)[0].Partial, true)
-		expect(t, "the queue goes on", thread.Finish(queued).Reply, "queued")
-		done := idle.Until("the callback", func(e wire.Event) bool { return e.Schedule != nil && e.Schedule.State == wire.ScheduleDone })
-		expect(t, "callback", done.Schedule.Outcome, wire.TurnCompleted)
-	})
+	cut := thread.Finish(prompt)
+	expect(t, "outcome", cut.Outcome, wire.TurnInterrupted)
+	expect(t, "reply", cut.Reply, "so")
+	expect(t, "partial", thread.Log(wire.KindReply)[0].Partial, true)
+	expect(t, "the queue goes on", thread.Finish(queued).Reply, "queued")
+	done := idle.Until("the callback", func(e wire.Event) bool { return e.Schedule != nil && e.Schedule.State == wire.ScheduleDone })
+	expect(t, "callback", done.Schedule.Outcome, wire.TurnCompleted)
 }
 
 func TestAKilledHoldersProcessesAreReaped(t *testing.T) {
 	bed, thread := demoThread(t, wire.ModeFull)
-	prompt := thread.Send("!run " + detach + " sleep 7005 & sleep 7006")
-	bed.Await("the commands", func() bool { return sleeping(bed, "7005") && sleeping(bed, "7006") })
+	prompt := thread.Send("!run " + testbed.Detach + " sleep 7005 & sleep 7006")
+	bed.Await("the commands", func() bool { return bed.Sleeping("7005") && bed.Sleeping("7006") })
 	killHolders(bed)
 	expect(t, "outcome", thread.Finish(prompt).Outcome, wire.TurnInterrupted)
 	expect(t, "commands left", len(bed.Running("sleep 700")), 0)
 }
 
 func TestArchiveAndDeleteLeaveNothingRunning(t *testing.T) {
-	onEachHarness(t, wire.ModeFull, func(t *testing.T, bed *testbed.Bed, thread *testbed.Thread) {
-		ref := wire.ThreadRef{Thread: thread.ID}
-		start := func() wire.Prompt {
-			thread.Ask("!run (" + detach + " sh -c 'trap \"\" TERM; sleep 7007 & wait' >/dev/null 2>&1 &)")
-			testbed.Call(bed, wire.OpenTerminal, wire.NewTerminal{ThreadRef: ref, Command: []string{"sleep", "7008"}})
-			thread.Send("!run sh -c 'exec sleep 7009'")
-			bed.Await("the commands", func() bool { return sleeping(bed, "7007") && sleeping(bed, "7009") })
-			return thread.Send("!say queued")
+	bed, thread := demoThread(t, wire.ModeFull)
+	ref := wire.ThreadRef{Thread: thread.ID}
+	start := func() wire.Prompt {
+		thread.Ask("!run (" + testbed.Detach + " sh -c 'trap \"\" TERM; sleep 7007 & wait' >/dev/null 2>&1 &)")
+		testbed.Call(bed, wire.OpenTerminal, wire.NewTerminal{ThreadRef: ref, Command: []string{"sleep", "7008"}})
+		thread.Send("!run sh -c 'exec sleep 7009'")
+		bed.Await("the commands", func() bool { return bed.Sleeping("7007") && bed.Sleeping("7009") })
+		return thread.Send("!say queued")
+	}
+	onlyTheDaemon := func() {
+		t.Helper()
+		left := slices.DeleteFunc(bed.Processes(), func(p testbed.Process) bool { return slices.Contains(p.Args, "daemon") })
+		if len(left) > 0 {
+			t.Fatalf("still running: %v", left)
 		}
-		onlyTheDaemon := func() {
-			t.Helper()
-			left := slices.DeleteFunc(bed.Processes(), func(p testbed.Process) bool { return slices.Contains(p.Args, "daemon") })
-			if len(left) > 0 {
-				t.Fatalf("still running: %v", left)
-			}
-		}
+	}
 
-		queued := start()
-		testbed.Call(bed, wire.ArchiveThread, ref)
-		onlyTheDaemon()
-		expect(t, "the queued prompt", thread.Finish(queued).Outcome, wire.TurnStopped)
-		expect(t, "it stays in the log", thread.Log(wire.KindPrompt)[2].Delivery, wire.Undelivered)
-		refused(t, bed, wire.SendPrompt, wire.NewPrompt{Target: thread.Target, Text: "hi"}, wire.Conflict, "restore")
+	queued := start()
+	testbed.Call(bed, wire.ArchiveThread, ref)
+	onlyTheDaemon()
+	expect(t, "the queued prompt", thread.Finish(queued).Outcome, wire.TurnStopped)
+	expect(t, "it stays in the log", thread.Log(wire.KindPrompt)[2].Delivery, wire.Undelivered)
+	refused(t, bed, wire.SendPrompt, wire.NewPrompt{Target: thread.Target, Text: "hi"}, wire.Conflict, "restore")
 
-		testbed.Call(bed, wire.RestoreThread, ref)
-		start()
-		testbed.Call(bed, wire.DeleteThread, wire.ThreadDeletion{ThreadRef: ref})
-		onlyTheDaemon()
-		refused(t, bed, wire.GetThread, ref, wire.NotFound)
-		_, err := os.Stat(bed.Dir)
-		expect(t, "the project's folder", err, nil)
-	})
+	testbed.Call(bed, wire.RestoreThread, ref)
+	start()
+	testbed.Call(bed, wire.DeleteThread, wire.ThreadDeletion{ThreadRef: ref})
+	onlyTheDaemon()
+	refused(t, bed, wire.GetThread, ref, wire.NotFound)
+	_, err := os.Stat(bed.Dir)
+	expect(t, "the project's folder", err, nil)
 }

@@ -3,7 +3,6 @@ package conversation_test
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -11,18 +10,6 @@ import (
 	"osmia/core/testbed"
 	"osmia/core/wire"
 )
-
-// onEachHarness runs one contract against the real Claude Code and the ACP driver.
-func onEachHarness(t *testing.T, mode wire.Mode, test func(*testing.T, *testbed.Bed, *testbed.Thread)) {
-	t.Parallel()
-	for _, harness := range []string{"claude", "demo"} {
-		t.Run(harness, func(t *testing.T) {
-			t.Parallel()
-			bed := testbed.New(t)
-			test(t, bed, bed.NewThread(harness, mode))
-		})
-	}
-}
 
 func demoThread(t *testing.T, mode wire.Mode) (*testbed.Bed, *testbed.Thread) {
 	t.Parallel()
@@ -68,76 +55,18 @@ func contents(bed *testbed.Bed, name string) string {
 	return strings.TrimSpace(string(text))
 }
 
-func TestATurnIsLoggedInOrder(t *testing.T) {
-	onEachHarness(t, wire.ModeEdits, func(t *testing.T, bed *testbed.Bed, thread *testbed.Thread) {
-		reply := thread.Ask("Make a note", "!think pondering", "!write "+filepath.Join(bed.Dir, "note.txt")+" héllo", "!run cat note.txt", "!say all done")
-		expect(t, "reply", reply, "all done")
-		log := thread.Log()
-		expect(t, "log", kinds(log), "prompt thinking tool tool reply turn")
-		expect(t, "delivery", log[0].Delivery, wire.Delivered)
-		expect(t, "thinking", log[1].Text, "pondering")
-		expect(t, "edit", log[2].Tool.Kind, wire.ToolEdit)
-		mentions(t, log[2].Tool.Input, "+héllo")
-		mentions(t, log[3].Tool.Output, "héllo")
-		if usage := log[5].Usage; usage == nil || usage.Input == 0 || usage.Output == 0 {
-			t.Fatalf("usage: %+v", usage)
-		}
-		now := thread.Now()
-		expect(t, "state", now.State, wire.Idle)
-		mentions(t, now.Conversations[0].Title, "Make a note")
-	})
-}
-
-func TestAFailedTurnSaysWhyAndTheQueueGoesOn(t *testing.T) {
-	onEachHarness(t, wire.ModeEdits, func(t *testing.T, bed *testbed.Bed, thread *testbed.Thread) {
-		failed := thread.Finish(thread.Send("!fail the model is on strike"))
-		expect(t, "outcome", failed.Outcome, wire.TurnFailed)
-		mentions(t, failed.Reason, "the model is on strike")
-		expect(t, "state", thread.Now().State, wire.Failed)
-		mentions(t, testbed.Call(bed, wire.ListInbox, wire.None{})[0].Summary, "on strike")
-
-		thread.Send("!fail again")
-		expect(t, "reply", thread.Ask("!say back"), "back")
-		expect(t, "state", thread.Now().State, wire.Idle)
-	})
-}
-
 func TestStopEndsTheTurnAndOnlyItsCommands(t *testing.T) {
-	onEachHarness(t, wire.ModeFull, func(t *testing.T, bed *testbed.Bed, thread *testbed.Thread) {
-		thread.Ask("!run " + detach + " sleep 7001 >/dev/null 2>&1 &")
-		running := thread.Send("!run (" + detach + " sleep 7002 >/dev/null 2>&1 &); sh -c 'exec sleep 7003'")
-		queued := thread.Send("!say next")
-		bed.Await("the commands", func() bool { return sleeping(bed, "7001") && sleeping(bed, "7002") && sleeping(bed, "7003") })
+	bed, thread := demoThread(t, wire.ModeFull)
+	thread.Ask("!run " + testbed.Detach + " sleep 7001 >/dev/null 2>&1 &")
+	running := thread.Send("!run (" + testbed.Detach + " sleep 7002 >/dev/null 2>&1 &); sh -c 'exec sleep 7003'")
+	queued := thread.Send("!say next")
+	bed.Await("the commands", func() bool { return bed.Sleeping("7001") && bed.Sleeping("7002") && bed.Sleeping("7003") })
 
-		testbed.Call(bed, wire.StopThread, thread.Target)
-		expect(t, "the turn's commands run", sleeping(bed, "7002") || sleeping(bed, "7003"), false)
-		expect(t, "the earlier server runs", sleeping(bed, "7001"), true)
-		expect(t, "outcome", thread.Finish(running).Outcome, wire.TurnStopped)
-		expect(t, "next reply", thread.Finish(queued).Reply, "next")
-	})
-}
-
-// detach runs a command in a session of its own. macOS has no setsid command.
-const detach = `perl -MPOSIX -e 'setsid; exec @ARGV'`
-
-func sleeping(bed *testbed.Bed, seconds string) bool {
-	return slices.ContainsFunc(bed.Processes(), func(p testbed.Process) bool { return slices.Equal(p.Args, []string{"sleep", seconds}) })
-}
-
-func TestStopKeepsWhatWasSaid(t *testing.T) {
-	onEachHarness(t, wire.ModeEdits, func(t *testing.T, bed *testbed.Bed, thread *testbed.Thread) {
-		prompt := thread.Send("!say half", "!hang")
-		thread.Streaming()
-		expect(t, "state", testbed.Call(bed, wire.StopThread, thread.Target).State, wire.Idle)
-		log := thread.Log()
-		expect(t, "log", kinds(log), "prompt reply turn")
-		expect(t, "reply", log[1].Text, "half")
-		expect(t, "partial", log[1].Partial, true)
-
-		again := testbed.Call(bed, wire.ResumePrompt, wire.ByID{ID: prompt.ID})
-		mentions(t, again.Text, "Continue")
-		expect(t, "a second click", testbed.Call(bed, wire.ResumePrompt, wire.ByID{ID: prompt.ID}).ID, again.ID)
-	})
+	testbed.Call(bed, wire.StopThread, thread.Target)
+	expect(t, "the turn's commands run", bed.Sleeping("7002") || bed.Sleeping("7003"), false)
+	expect(t, "the earlier server runs", bed.Sleeping("7001"), true)
+	expect(t, "outcome", thread.Finish(running).Outcome, wire.TurnStopped)
+	expect(t, "next reply", thread.Finish(queued).Reply, "next")
 }
 
 func TestStopBeforeTheHarnessHasStarted(t *testing.T) {

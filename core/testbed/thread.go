@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"testing"
 
 	"osmia/core/client"
 	"osmia/core/wire"
@@ -18,6 +19,27 @@ type Thread struct {
 	wire.Thread
 	Target wire.Target
 	bed    *Bed
+	// mark is the seq of the last item that Log and Until leave out.
+	mark int64
+}
+
+// For is the same bed, reporting to a subtest.
+func (b *Bed) For(t testing.TB) *Bed { return &Bed{Profile: b.Profile, t: t} }
+
+// Detach runs a command in a session of its own. macOS has no setsid command.
+const Detach = `perl -MPOSIX -e 'setsid; exec @ARGV'`
+
+// Sleeping reports whether `sleep SECONDS` is running.
+func (b *Bed) Sleeping(seconds string) bool {
+	return slices.ContainsFunc(b.Processes(), func(p Process) bool { return slices.Equal(p.Args, []string{"sleep", seconds}) })
+}
+
+// Mark makes Log and Until leave out the items so far.
+func (t *Thread) Mark() {
+	t.bed.t.Helper()
+	for _, item := range t.Log() {
+		t.mark = item.Seq
+	}
 }
 
 // Persist is Call for an operation that is safe to repeat. It restarts a daemon that was killed.
@@ -88,7 +110,9 @@ func (t *Thread) Now() wire.Thread {
 func (t *Thread) Log(kinds ...wire.Kind) []wire.Item {
 	t.bed.t.Helper()
 	items := Persist(t.bed, wire.ReadLog, wire.LogQuery{Target: t.Target, Limit: 1000}).Items
-	return slices.DeleteFunc(items, func(item wire.Item) bool { return len(kinds) > 0 && !slices.Contains(kinds, item.Kind) })
+	return slices.DeleteFunc(items, func(item wire.Item) bool {
+		return item.Seq <= t.mark || len(kinds) > 0 && !slices.Contains(kinds, item.Kind)
+	})
 }
 
 // Until returns the first event that matches, counting from the daemon's first.
@@ -97,7 +121,7 @@ func (t *Thread) Until(what string, matches func(wire.Event) bool) (found wire.E
 	ctx, cancel := context.WithTimeout(t.bed.t.Context(), patience)
 	defer cancel()
 	done := errors.New("found")
-	err := t.bed.Client.Follow(ctx, wire.Follow{Conversation: t.Conversations[0].ID}, func(events []wire.Event) error {
+	err := t.bed.Client.Follow(ctx, wire.Follow{Conversation: t.Conversations[0].ID, After: t.mark}, func(events []wire.Event) error {
 		if at := slices.IndexFunc(events, matches); at >= 0 {
 			found = events[at]
 			return done
@@ -113,9 +137,13 @@ func (t *Thread) Until(what string, matches func(wire.Event) bool) (found wire.E
 // Approval waits for an open approval in the thread.
 func (t *Thread) Approval() wire.InboxItem {
 	t.bed.t.Helper()
-	return *t.Until("an approval", func(e wire.Event) bool {
-		return e.Inbox != nil && e.Inbox.Thread == t.ID && e.Inbox.Kind == wire.InboxApproval
-	}).Inbox
+	return t.Open(wire.InboxApproval)
+}
+
+// Open waits for an open inbox item of that kind in the thread.
+func (t *Thread) Open(kind wire.InboxKind) wire.InboxItem {
+	t.bed.t.Helper()
+	return *t.Until("the inbox's "+string(kind), func(e wire.Event) bool { return e.Inbox != nil && e.Inbox.Thread == t.ID && e.Inbox.Kind == kind }).Inbox
 }
 
 // Answer answers the next approval, and returns it as it was asked.
