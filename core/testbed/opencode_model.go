@@ -29,6 +29,7 @@ type chatRequest struct {
 
 func (c chatRequest) neutral() Request {
 	request := Request{Model: c.Model}
+	request.Config.Effort = c.Effort
 	for _, offered := range c.Tools {
 		request.Tools = append(request.Tools, offered.Function)
 	}
