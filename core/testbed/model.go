@@ -1,6 +1,7 @@
 package testbed
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -9,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"osmia/core/harness/demo/script"
@@ -30,7 +32,11 @@ type Model struct {
 	scripts  phrases
 	jobs     phrases
 	requests []Request
+	filled   atomic.Int64
 }
+
+// Fill sets how many tokens the Messages API says that each request held.
+func (m *Model) Fill(tokens int64) { m.filled.Store(tokens) }
 
 // phrases maps a phrase to what the model does with a prompt that contains it.
 type phrases map[string]string
@@ -97,7 +103,7 @@ func (m *Model) answer(w http.ResponseWriter, r *http.Request) {
 		refuse(w, err)
 		return
 	}
-	stream(r.Context(), w, request.Model, steps)
+	stream(r.Context(), w, request.Model, cmp.Or(m.filled.Load(), InputTokens), steps)
 }
 
 // next is the stretch of the script that answers request: from the last tool call made, through the next one.

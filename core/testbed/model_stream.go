@@ -24,12 +24,12 @@ type reply struct {
 	deltas int
 }
 
-func stream(ctx context.Context, w http.ResponseWriter, model string, steps []script.Step) {
+func stream(ctx context.Context, w http.ResponseWriter, model string, tokens int64, steps []script.Step) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	r := &reply{w: w}
 	r.send("message_start", object{"message": object{
 		"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": model, "content": []any{},
-		"usage": object{"input_tokens": InputTokens, "output_tokens": 0},
+		"usage": object{"input_tokens": tokens, "output_tokens": 0},
 	}})
 	reason := "end_turn"
 	for _, step := range steps {
