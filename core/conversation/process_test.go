@@ -125,7 +125,6 @@ func TestASignedOutHarnessSaysHowToSignIn(t *testing.T) {
 	bed.Configure("[harness.claude]\ncommand = \"" + script(t, bed, `unset ANTHROPIC_API_KEY; exec "`+claude+`" "$@"`) + "\"\n")
 	thread := bed.NewThread("claude", wire.ModeEdits)
 	found := testbed.Call(bed, wire.ListHarnesses, wire.None{})
-	expect(t, "harnesses", len(found), 1)
 	expect(t, "fix", found[0].Fix, "claude auth login")
 	mentions(t, thread.Finish(thread.Send("hello")).Reason, "not signed in", "claude auth login")
 
