@@ -33,29 +33,28 @@ func (d *driver) confined(thread string) bool {
 	return thread == d.Thread && d.Confined
 }
 
+// mayBeNewAgent is true of a strange thread during a spawn: a subagent can speak before Codex has named it.
+func (d *driver) mayBeNewAgent(thread string) bool {
+	return thread != "" && thread != d.Thread && d.Agents[thread] == nil && d.spawning()
+}
+
 func (d *driver) spawning() bool {
 	for _, c := range d.Calls {
-		if c.Kind == wire.ToolAgent {
+		if c.Kind == wire.ToolAgent && c.Allowed {
 			return true
 		}
 	}
 	return false
 }
 
-// spawned ties a subagent's thread to its call, and reads what it has said meanwhile.
-func (d *driver) spawned(id, thread string) (out events) {
+// spawned ties a subagent's thread to its call.
+func (d *driver) spawned(id, thread string) {
 	c := d.Calls[id]
 	if c == nil || thread == "" || thread == d.Thread {
-		return nil
+		return
 	}
 	delete(d.Calls, id)
 	d.Agents[thread] = &agent{Key: id, Call: c.Call, Spawner: c.Thread, Confined: d.confined(c.Thread), Running: true}
-	early := d.Early
-	d.Early = nil
-	for _, line := range early {
-		out = append(out, d.Read([]byte(line))...)
-	}
-	return out
 }
 
 func (d *driver) fromAgent(m *message) events {

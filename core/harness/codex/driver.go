@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"fmt"
 
 	"osmia/core/harness"
@@ -50,13 +51,24 @@ func (d *driver) Read(line []byte) events {
 	if !ok {
 		return nil
 	}
-	return append(d.announce(m), d.route(m, line)...)
+	agents := len(d.Agents)
+	out := append(d.announce(m), d.route(m, line)...)
+	if len(d.Agents) > agents || !d.spawning() {
+		early := d.Early
+		d.Early = nil
+		for _, line := range early {
+			out = append(out, d.Read([]byte(line))...)
+		}
+	}
+	return out
 }
 
 func (d *driver) route(m *message, line []byte) events {
 	switch {
 	case m.Method == "":
 		return d.response(m)
+	case d.mayBeNewAgent(cmp.Or(m.Params.Agent, m.Params.ThreadID)):
+		d.Early = append(d.Early, string(line))
 	case m.ID != nil:
 		return d.request(m)
 	case m.Params.ThreadID == "" || m.Method == "serverRequest/resolved":
@@ -65,8 +77,6 @@ func (d *driver) route(m *message, line []byte) events {
 		return append(d.notification(m), d.background()...)
 	case d.Agents[m.Params.ThreadID] != nil:
 		return append(d.fromAgent(m), d.background()...)
-	case d.spawning():
-		d.Early = append(d.Early, string(line))
 	}
 	return nil
 }

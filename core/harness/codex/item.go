@@ -81,11 +81,11 @@ func (d *driver) itemCompleted(thread string, it *item) events {
 		}
 	case "collabAgentToolCall":
 		if it.Tool == "spawnAgent" {
-			return d.spawned(it.ID, strings.Join(it.ReceiverThreadIDs, ""))
+			d.spawned(it.ID, strings.Join(it.ReceiverThreadIDs, ""))
 		}
 	case "subAgentActivity":
 		if it.Kind == "started" {
-			return d.spawned(it.ID, it.AgentThreadID)
+			d.spawned(it.ID, it.AgentThreadID)
 		}
 	default:
 		return d.callCompleted(it)
