@@ -25,6 +25,9 @@ var benchmarks = []benchmark{
 	{"start", coldStart},
 	{"call", simpleCall},
 	{"idle", idleDaemon},
+	{"flood", terminalFlood},
+	{"echo", terminalEcho},
+	{"terminals", terminalMemory},
 }
 
 func main() {
