@@ -89,13 +89,14 @@ The exit status is 0 when done, 1 on failure and 2 on wrong usage.`
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON instead of text for people")
 	root.PersistentPreRunE = a.prepare
-	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	root.SetFlagErrorFunc(flagError)
 
 	section(root, "Work", a.threadCommand(), a.sendCommand(), a.logCommand(), a.waitCommand(), a.resumeCommand(),
 		a.scheduleCommand(), a.termCommand(), a.projectCommand())
 	section(root, "Approvals", a.inboxCommand(), a.approveCommand(), a.denyCommand(), a.dismissCommand(), a.ruleCommand())
 	section(root, "The app", a.openCommand(), a.daemonCommand(), a.doctorCommand(), a.mcpCommand(), a.openAPICommand())
 	root.AddCommand(a.demoCommand(), demoAgentCommand())
+	addBuiltIns(root)
 	applyUseLines(root)
 	return root
 }
@@ -109,7 +110,7 @@ func section(root *cobra.Command, title string, commands ...*cobra.Command) {
 }
 
 func (a *app) prepare(command *cobra.Command, _ []string) error {
-	if err := command.ValidateFlagGroups(); err != nil {
+	if err := checkFlags(command); err != nil {
 		return usageError{err}
 	}
 	home, err := platform.FindHome()

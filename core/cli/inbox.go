@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -36,7 +35,7 @@ func (a *app) inboxCommand() *cobra.Command {
 // inboxCard shows an item whole, since a table would cut the very command that is up for approval.
 func inboxCard(s *screen, item wire.InboxItem) string {
 	card := fmt.Sprintf("%s  %s  %s  %s\n", item.ID, s.paint(tone(item.Kind), string(item.Kind)),
-		s.paint(bold, oneLine(plain(cmp.Or(item.ThreadTitle, item.Thread)))), s.paint(dim, relative(item.Time)))
+		s.paint(bold, oneLine(plain(item.ThreadTitle))), s.paint(dim, relative(item.Time)))
 	hint := func(format string, args ...any) {
 		card += s.paint(dim, indent(oneLine(exact(fmt.Sprintf(format, args...))), "  "))
 	}

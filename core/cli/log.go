@@ -23,7 +23,7 @@ func (a *app) logCommand() *cobra.Command {
 	target := tabFlag(command)
 	last := command.Flags().IntP("last", "n", 0, "print only the last `N` items (default: all)")
 	follow := command.Flags().BoolP("follow", "f", false, "keep printing as the thread goes on")
-	full := command.Flags().Bool("full", false, "print tools' whole output and the agent's thinking")
+	full := command.Flags().Bool("full", false, "print tools' whole input and output, and the agent's thinking")
 	command.RunE = run(func(ctx context.Context, args []string) error {
 		if *last < 0 {
 			return usagef("--last is negative")
@@ -103,6 +103,10 @@ func (t *transcript) follow(ctx context.Context, items []wire.Item, from wire.Fo
 	if err := t.print(ctx, items...); err != nil {
 		return err
 	}
+	approvals := t.a.onApproval(ctx, from.Conversation, func(item wire.InboxItem) {
+		t.endLine()
+		t.a.out.printf("%s", inboxCard(t.a.out, item))
+	})
 	err := t.a.follow(ctx, from, func(event wire.Event) error {
 		switch {
 		case event.Topic == wire.TopicItem:
@@ -114,9 +118,8 @@ func (t *transcript) follow(ctx context.Context, items []wire.Item, from wire.Fo
 			t.streamUpTo(*event.Item)
 		case event.Topic == wire.TopicDelta:
 			t.streamMore(event.ID, event.Text)
-		case event.Topic == wire.TopicInbox && event.Inbox.Conversation == from.Conversation && event.Inbox.Kind == wire.InboxApproval:
-			t.endLine()
-			t.a.out.printf("%s", inboxCard(t.a.out, *event.Inbox))
+		default:
+			return approvals(event)
 		}
 		return t.a.out.failure
 	})

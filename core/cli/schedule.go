@@ -82,7 +82,7 @@ func (a *app) scheduleListCommand() *cobra.Command {
 		return list(a, schedules, table[wire.Schedule]{
 			headings: []string{"ID", "DUE", "STATE", "THREAD", "PROMPT"},
 			row: func(s wire.Schedule) []cell {
-				return []cell{{text: s.ID}, {text: relative(s.Due)}, scheduleState(s), {text: cmp.Or(s.ThreadTitle, s.Thread)}, {s.Prompt, bold}}
+				return []cell{{text: s.ID}, {text: relative(s.Due)}, scheduleState(s), {text: s.ThreadTitle}, {s.Prompt, bold}}
 			},
 			empty: "Nothing is scheduled. Try `osmia schedule add THREAD \"in 30 minutes\" PROMPT`.",
 		})

@@ -26,7 +26,7 @@ type screen struct {
 	file     *os.File
 	terminal bool
 	colours  bool
-	// failure is the first write that failed. Main reports it, so that a full disk is not taken for success.
+	// failure is set once a write has failed. Main reports it, so that a full disk is not taken for success.
 	failure error
 }
 
@@ -35,11 +35,15 @@ func newScreen(file *os.File) *screen {
 	return &screen{file: file, terminal: terminal, colours: terminal && os.Getenv("NO_COLOR") == ""}
 }
 
-func (s *screen) printf(format string, args ...any) {
-	if _, err := fmt.Fprintf(s.file, format, args...); err != nil && s.failure == nil {
+func (s *screen) Write(p []byte) (int, error) {
+	n, err := s.file.Write(p)
+	if err != nil {
 		s.failure = fmt.Errorf("cannot write the output (%w); send it somewhere else", err)
 	}
+	return n, s.failure
 }
+
+func (s *screen) printf(format string, args ...any) { _, _ = fmt.Fprintf(s, format, args...) }
 
 func (s *screen) paint(c colour, text string) string {
 	if !s.colours || c == normal || text == "" {
@@ -59,7 +63,7 @@ func (s *screen) width() int {
 
 // printJSON prints one value on one line.
 func (a *app) printJSON(value any) error {
-	encoder := json.NewEncoder(a.out.file)
+	encoder := json.NewEncoder(a.out)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(value)
 }

@@ -56,7 +56,7 @@ func (a *app) threadNewCommand() *cobra.Command {
 	completeFlag(command, "dir", folders)
 	completeFlag(command, "harness", offer(a, wire.ListHarnesses, wire.None{}, func(h wire.Harness) (string, string) { return h.Name, h.Label }))
 	command.RunE = run(func(ctx context.Context, _ []string) error {
-		if flags.Changed("dir") {
+		if request.Dir != "" {
 			dirs, err := absolute(request.Dir)
 			if err != nil {
 				return err
@@ -143,12 +143,7 @@ func describeTab(c wire.Conversation) string {
 }
 
 // named is how a sentence refers to a thread.
-func named(t wire.Thread) string {
-	if t.Title == "" {
-		return t.ID
-	}
-	return fmt.Sprintf("“%s” (%s)", t.Title, t.ID)
-}
+func named(t wire.Thread) string { return fmt.Sprintf("“%s” (%s)", t.Title, t.ID) }
 
 func (a *app) renameThread(ctx context.Context, args []string) error {
 	thread, err := call(ctx, a, wire.EditThread, wire.ThreadEdit{Target: wire.Target{Thread: args[0]}, Title: args[1]})

@@ -46,7 +46,7 @@ func (t *transcript) render(item wire.Item) {
 	case wire.KindApproval:
 		t.line(dim, "  ", answered(item.Answer)+": "+item.Text)
 	case wire.KindSchedule:
-		t.line(cyan, "  ", "Scheduled: "+item.Text)
+		t.line(cyan, "  ", "Schedule "+item.Schedule+": "+item.Text)
 	case wire.KindTurn:
 		t.renderTurn(item)
 	default:
@@ -72,6 +72,9 @@ func (t *transcript) renderTool(item wire.Item) {
 		t.line(red, "• ", item.Text+" (failed)")
 	} else {
 		t.line(cyan, "• ", item.Text)
+	}
+	if t.full && !strings.Contains(item.Text, item.Tool.Input) {
+		t.line(normal, "  │ ", item.Tool.Input)
 	}
 	output := strings.TrimRight(plain(item.Tool.Output), "\n")
 	if !t.full {

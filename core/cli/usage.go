@@ -2,11 +2,13 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"osmia/core/wire"
 )
@@ -23,21 +25,63 @@ func run(body func(ctx context.Context, args []string) error) func(*cobra.Comman
 
 // group is a command that only holds others.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	command := &cobra.Command{
-		Use: name, Short: short, SuggestionsMinimumDistance: 2,
-		Args: func(command *cobra.Command, args []string) error {
-			if len(args) == 0 {
+	command := &cobra.Command{Use: name, Short: short}
+	command.AddCommand(commands...)
+	refuseUnknown(command)
+	return command
+}
+
+// refuseUnknown makes a mistyped subcommand wrong usage. Left alone, cobra prints help and succeeds.
+func refuseUnknown(group *cobra.Command) {
+	group.SuggestionsMinimumDistance = 2
+	group.RunE = func(*cobra.Command, []string) error { return group.Help() }
+	group.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return nil
+		}
+		if near := group.SuggestionsFor(args[0]); len(near) > 0 {
+			return fmt.Errorf("there is no command %q, but there is %q", args[0], near[0])
+		}
+		return fmt.Errorf("there is no command %q", args[0])
+	}
+}
+
+// addBuiltIns adds cobra's help and completion, and holds them to the same rules as the rest.
+func addBuiltIns(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		switch command.Name() {
+		case "completion":
+			refuseUnknown(command)
+		case "help":
+			command.Example = "  osmia help thread new"
+			command.Args = func(_ *cobra.Command, args []string) error {
+				if _, rest, _ := root.Find(args); len(rest) > 0 {
+					return fmt.Errorf("there is no command %q", rest[0])
+				}
 				return nil
 			}
-			if near := command.SuggestionsFor(args[0]); len(near) > 0 {
-				return fmt.Errorf("there is no command %q, but there is %q", args[0], near[0])
-			}
-			return fmt.Errorf("there is no command %q", args[0])
-		},
-		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
+		}
 	}
-	command.AddCommand(commands...)
-	return command
+}
+
+func flagError(_ *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && strings.Contains(unknown.GetSpecifiedName()+unknown.GetSpecifiedShortnames(), " ") {
+		return usagef("text that begins with a dash was taken for a flag, so put -- before it")
+	}
+	return usageError{err}
+}
+
+// checkFlags refuses an empty value where an unset shell variable would silently
+// widen a rule, move a thread or send a prompt twice.
+func checkFlags(command *cobra.Command) error {
+	for _, name := range []string{"project", "thread", "dir", "key", "prompt"} {
+		if flag := command.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
+			return fmt.Errorf("--%s is empty", name)
+		}
+	}
+	return command.ValidateFlagGroups()
 }
 
 // applyUseLines checks each command's arguments by its Use line, unless it has a check of its own,

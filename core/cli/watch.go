@@ -9,70 +9,68 @@ import (
 	"osmia/core/wire"
 )
 
-// watcher narrates a conversation while a command waits on it.
-type watcher struct {
-	a            *app
-	progress     *progress
-	conversation string
-	announced    map[string]bool
-}
-
 // watch shows what the target is doing until stop is called, and says when it waits for an approval.
 // It is only commentary, so its own failures are left for the waiting call to report.
 func (a *app) watch(ctx context.Context, target wire.Target) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	w := &watcher{a: a, progress: a.startProgress("Working"), announced: map[string]bool{}}
+	progress := a.startProgress("Working")
 	var watching sync.WaitGroup
 	watching.Go(func() {
 		select {
 		case <-time.After(quick):
-			_ = w.follow(ctx, target)
+			_ = a.narrate(ctx, target, progress)
 		case <-ctx.Done():
 		}
 	})
 	return func() {
 		cancel()
 		watching.Wait()
-		w.progress.stop()
+		progress.stop()
 	}
 }
 
-func (w *watcher) follow(ctx context.Context, target wire.Target) error {
-	page, err := client.Persist(ctx, w.a.client, wire.ReadLog, wire.LogQuery{Target: target, Limit: 1})
+func (a *app) narrate(ctx context.Context, target wire.Target, progress *progress) error {
+	page, err := client.Persist(ctx, a.client, wire.ReadLog, wire.LogQuery{Target: target, Limit: 1})
 	if err != nil {
 		return err
 	}
-	w.conversation = page.Conversation
 	from := wire.Follow{Cursor: -1}
-	if w.a.err.terminal {
+	if a.err.terminal {
 		from = after(page)
 	}
-	return w.a.follow(ctx, from, func(event wire.Event) error {
-		switch {
-		case event.Topic == wire.TopicReady:
-			waiting, err := client.Call(ctx, w.a.client, wire.ListInbox, wire.None{})
-			for _, item := range waiting {
-				w.announce(item)
-			}
-			return err
-		case event.Topic == wire.TopicInbox && !event.Gone:
-			w.announce(*event.Inbox)
-		case event.Topic == wire.TopicLive && !event.Gone:
-			w.progress.set(activity(*event.Item))
-		case event.Topic == wire.TopicItem:
-			w.progress.set("Working")
+	approvals := a.onApproval(ctx, page.Conversation, func(item wire.InboxItem) {
+		progress.set("Waiting for your approval")
+		progress.print("The agent waits for your approval:\n" + inboxCard(a.err, item))
+	})
+	return a.follow(ctx, from, func(event wire.Event) error {
+		if event.Topic == wire.TopicLive && !event.Gone {
+			progress.set(activity(*event.Item))
+		} else if event.Topic == wire.TopicItem {
+			progress.set("Working")
 		}
-		return nil
+		return approvals(event)
 	})
 }
 
-func (w *watcher) announce(item wire.InboxItem) {
-	if item.Conversation != w.conversation || item.Kind != wire.InboxApproval || w.announced[item.ID] {
-		return
+// onApproval returns an event handler that announces each of a conversation's approvals once,
+// those that were already waiting included.
+func (a *app) onApproval(ctx context.Context, conversation string, announce func(wire.InboxItem)) func(wire.Event) error {
+	announced := map[string]bool{}
+	return func(event wire.Event) (err error) {
+		var items []wire.InboxItem
+		if event.Topic == wire.TopicReady {
+			items, err = client.Call(ctx, a.client, wire.ListInbox, wire.None{})
+		} else if event.Topic == wire.TopicInbox && !event.Gone {
+			items = append(items, *event.Inbox)
+		}
+		for _, item := range items {
+			if item.Conversation == conversation && item.Kind == wire.InboxApproval && !announced[item.ID] {
+				announced[item.ID] = true
+				announce(item)
+			}
+		}
+		return err
 	}
-	w.announced[item.ID] = true
-	w.progress.set("Waiting for your approval")
-	w.progress.print("The agent waits for your approval:\n" + inboxCard(w.a.err, item))
 }
 
 func activity(item wire.Item) string {

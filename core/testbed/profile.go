@@ -82,16 +82,16 @@ func (p *Profile) furnish() error {
 			return err
 		}
 	}
-	profile := "export PATH=" + quote(local+":"+filepath.Dir(p.Binary)+":"+systemPath) + "\n"
-	for _, entry := range p.ClaudeEnv() {
-		profile += "export " + quote(entry) + "\n"
+	var profile bytes.Buffer
+	for _, entry := range append(p.ClaudeEnv(), "PATH="+local+":"+filepath.Dir(p.Binary)+":"+systemPath) {
+		profile.WriteString("export " + quote(entry) + "\n")
 	}
 	onboarded := fmt.Sprintf(`{"hasCompletedOnboarding":true,"hasSeenAutoDefaultNudge":true,`+
 		`"customApiKeyResponses":{"approved":[%q]},"projects":{%q:{"hasTrustDialogAccepted":true}}}`, madeUpKey[len(madeUpKey)-20:], p.Dir)
 	return errors.Join(
 		placeBinary(p.Binary),
 		os.Symlink(claude, filepath.Join(local, "claude")),
-		os.WriteFile(filepath.Join(p.User, ".profile"), []byte(profile), 0o600),
+		os.WriteFile(filepath.Join(p.User, ".profile"), profile.Bytes(), 0o600),
 		os.WriteFile(filepath.Join(p.User, ".claude.json"), []byte(onboarded), 0o600),
 		os.WriteFile(filepath.Join(p.User, ".claude", "settings.json"), []byte(`{"permissions":{"defaultMode":"default"}}`), 0o600),
 		p.Setenv(),
