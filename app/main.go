@@ -44,7 +44,7 @@ func run(quit bool, route string) error {
 		return errors.Join(platform.Window.Quit(home), platform.Tray.Quit(home))
 	}
 	if !platform.HasDisplay() {
-		return fmt.Errorf("%w; run `osmia open --print` and sign in with a browser", platform.ErrNoDisplay)
+		return errors.New("there is no display; run `osmia open --print` and sign in with a browser")
 	}
 	cli, err := platform.CLI.Find()
 	if err != nil {
@@ -55,25 +55,33 @@ func run(quit bool, route string) error {
 		return err
 	}
 	defer instance.Close()
-	return wails.Run(application(newWindow(client.New(home, cli), instance, route)))
+	dark, err := darkTheme()
+	if err != nil {
+		return err
+	}
+	return wails.Run(application(newWindow(client.New(home, cli), instance, route), dark))
 }
 
-func application(window *Window) *options.App {
+// canvas is the page's background, which the window shows until the page paints, so that nothing flashes.
+func canvas(dark bool) *options.RGBA {
+	if dark {
+		return options.NewRGB(0x1b, 0x1a, 0x19)
+	}
+	return options.NewRGB(0xfd, 0xfd, 0xfc)
+}
+
+func application(window *Window, dark bool) *options.App {
 	return &options.App{
-		Title:     "Osmia",
-		Width:     1180,
-		Height:    780,
-		MinWidth:  480,
-		MinHeight: 400,
-		// No white flash in the dark: GTK shows its theme through the web view
-		// until the page paints, and a Mac window stays hidden until it has loaded.
-		BackgroundColour: &options.RGBA{},
-		StartHidden:      onMac,
+		Title:            "Osmia",
+		Width:            1180,
+		Height:           780,
+		MinWidth:         480,
+		MinHeight:        400,
+		BackgroundColour: canvas(dark),
 		AssetServer:      &assetserver.Options{Assets: frontend.Files(), Middleware: confine},
 		Menu:             window.menu(onMac),
 		Bind:             []any{window},
 		OnStartup:        window.started,
-		OnDomReady:       window.loaded,
 		Mac:              &mac.Options{TitleBar: mac.TitleBarHiddenInset(), WebviewIsTransparent: true},
 		// With acceleration, WebKitGTK shows a blank window on several drivers.
 		Linux: &linux.Options{ProgramName: "osmia", Icon: mark.App(128), WebviewGpuPolicy: linux.WebviewGpuPolicyNever},

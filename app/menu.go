@@ -1,14 +1,19 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/wailsapp/wails/v2/pkg/menu"
 	"github.com/wailsapp/wails/v2/pkg/menu/keys"
 )
 
+// shifted spells punctuation as GTK sees it with Shift held.
+var shifted = strings.NewReplacer(",", "<", ".", ">")
+
 func (w *Window) menu(mac bool) *menu.Menu {
 	item := func(label, key string, act func()) *menu.MenuItem {
 		// Plain Ctrl belongs to the programs in the terminal.
-		shortcut := keys.Combo(key, keys.ControlKey, keys.ShiftKey)
+		shortcut := keys.Combo(shifted.Replace(key), keys.ControlKey, keys.ShiftKey)
 		if mac {
 			shortcut = keys.CmdOrCtrl(key)
 		}

@@ -32,6 +32,9 @@ func TestShortcuts(t *testing.T) {
 			}
 		}
 		for label, key := range want {
+			if system == "linux" {
+				key = shifted.Replace(key)
+			}
 			if got := labels[modifiers+key]; got != label {
 				t.Errorf("%s: %s%s is %q, want %q", system, modifiers, key, got, label)
 			}

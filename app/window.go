@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"log/slog"
+	"os"
 	"sync"
 	"sync/atomic"
 
@@ -52,8 +53,10 @@ func (w *Window) PickFolder() (string, error) {
 		return "", nil
 	}
 	defer w.dialog.Unlock()
+	home, _ := os.UserHomeDir() // Without one, the dialog picks where to begin.
 	return runtime.OpenDirectoryDialog(w.context(), runtime.OpenDialogOptions{
 		Title:                "Add Folder",
+		DefaultDirectory:     home,
 		CanCreateDirectories: true,
 		ResolvesAliases:      true,
 	})
@@ -73,10 +76,13 @@ func (w *Window) started(ctx context.Context) {
 	}
 }
 
-func (w *Window) loaded(ctx context.Context) { runtime.WindowShow(ctx) }
-
 func (w *Window) obey(request platform.Request) {
 	if request.Quit {
+		// An open dialog would keep the main loop from ending, and there is nothing to save.
+		if !w.dialog.TryLock() {
+			os.Exit(0)
+		}
+		defer w.dialog.Unlock()
 		w.close()
 		return
 	}

@@ -44,14 +44,15 @@ func App(size int) []byte {
 	return render(size, func(x, y, pixel float64) color.NRGBA {
 		const zoom = 1.7
 		tile := math.Hypot(max(math.Abs(x)-0.44, 0), max(math.Abs(y)-0.44, 0)) - 0.36
-		return mix(wax, honey, cover(cell(Working, zoom*x, zoom*y)/zoom, pixel), cover(tile, pixel))
+		nest := max(hexagon(zoom*x, zoom*y)/zoom, 0.2-math.Hypot(x, y))
+		return mix(wax, honey, cover(nest, pixel), cover(tile, pixel))
 	})
 }
 
 // cell is the distance from a point to the look's shape, negative inside it.
 func cell(look Look, x, y float64) float64 {
-	const radius, wall, gap = 0.82, 0.16, 0.13
-	full := max(math.Abs(x), math.Abs(x)/2+math.Abs(y)*math.Sqrt(3)/2) - radius
+	const wall, gap = 0.16, 0.13
+	full := hexagon(x, y)
 	walls := max(full, -full-wall)
 	switch look {
 	case Working:
@@ -63,6 +64,10 @@ func cell(look Look, x, y float64) float64 {
 	default:
 		return walls
 	}
+}
+
+func hexagon(x, y float64) float64 {
+	return max(math.Abs(x), math.Abs(x)/2+math.Abs(y)*math.Sqrt(3)/2) - 0.82
 }
 
 // cover is how much of a pixel a shape covers, which smooths its edge.

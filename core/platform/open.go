@@ -15,9 +15,6 @@ import (
 // ErrNoWindow means that there is no display, or that the window is not installed. A browser can still show the page.
 var ErrNoWindow = errors.New("cannot open the window")
 
-// ErrNoDisplay is the kind of ErrNoWindow in which no browser can be opened either.
-var ErrNoDisplay = fmt.Errorf("%w: there is no display", ErrNoWindow)
-
 // OpenURL shows a web or mail address in the user's own program for it.
 // Other schemes are refused: links come from agents, and a scheme can start any program.
 func OpenURL(address string) error {
@@ -83,7 +80,7 @@ func (p Program) Open(home Home, request Request) error {
 
 func (p Program) launch(home Home, route, logPath string) (<-chan error, error) {
 	if !HasDisplay() {
-		return nil, ErrNoDisplay
+		return nil, fmt.Errorf("%w: there is no display", ErrNoWindow)
 	}
 	path, err := p.Find()
 	if err != nil {

@@ -12,12 +12,12 @@ func TestOpenWindowSaysWhyItCannot(t *testing.T) {
 	t.Setenv(EnvHome, t.TempDir())
 	t.Setenv("WAYLAND_DISPLAY", "")
 	t.Setenv("DISPLAY", "")
-	if err := OpenWindow("/new"); !errors.Is(err, ErrNoDisplay) || !errors.Is(err, ErrNoWindow) {
+	if err := OpenWindow("/new"); !errors.Is(err, ErrNoWindow) || !strings.Contains(err.Error(), "no display") {
 		t.Errorf("with no display: %v", err)
 	}
 	// The test binary has no window beside it, so nothing connects to this display.
 	t.Setenv("DISPLAY", "unused")
-	if err := OpenWindow("/new"); errors.Is(err, ErrNoDisplay) || !errors.Is(err, ErrNoWindow) {
+	if err := OpenWindow("/new"); !errors.Is(err, ErrNoWindow) || !strings.Contains(err.Error(), "osmia-window is missing") {
 		t.Errorf("with no window program: %v", err)
 	}
 	if err := OpenWindow("--quit"); err == nil || errors.Is(err, ErrNoWindow) {

@@ -121,7 +121,7 @@ func stateFormat(state wire.State) string {
 	case wire.Working:
 		return "◐ %s — Working"
 	case wire.NeedsYou:
-		return "● %s — Needs you"
+		return "◆ %s — Needs you"
 	case wire.Waiting:
 		return "◌ %s — Waiting"
 	case wire.Failed:

@@ -38,7 +38,7 @@ func TestListsTheFiveMostRecentThreads(t *testing.T) {
 	}})
 	want := [Recent]Line{
 		{"◐ Thread a — Working", "/thread/a"},
-		{"● Thread b — Needs you", "/thread/b"},
+		{"◆ Thread b — Needs you", "/thread/b"},
 		{"✕ Thread c — Failed", "/thread/c"},
 		{"◌ Thread d — Waiting", "/thread/d"},
 		{"○ Thread e — Idle", "/thread/e"},

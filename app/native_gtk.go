@@ -7,6 +7,14 @@ package main
 #include <stdlib.h>
 #include <gtk/gtk.h>
 
+static gboolean dark_theme(void) {
+	GtkStyleContext *style = gtk_style_context_new();
+	GdkRGBA back = {1, 1, 1, 1};
+	gtk_style_context_lookup_color(style, "theme_bg_color", &back);
+	g_object_unref(style);
+	return back.red + back.green + back.blue < 1.5;
+}
+
 enum { KEEP = 1, STOP };
 
 typedef struct {
@@ -23,6 +31,7 @@ static gboolean show(gpointer data) {
 	g_list_free(windows);
 
 	GtkWidget *dialog = gtk_message_dialog_new(parent, GTK_DIALOG_MODAL, GTK_MESSAGE_QUESTION, GTK_BUTTONS_CANCEL, "%s", ask->question);
+	gtk_window_set_title(GTK_WINDOW(dialog), "Quit Osmia");
 	gtk_message_dialog_format_secondary_text(GTK_MESSAGE_DIALOG(dialog), "%s", ask->detail);
 	gtk_dialog_add_buttons(GTK_DIALOG(dialog), ask->stop, STOP, ask->keep, KEEP, NULL);
 	gtk_dialog_set_default_response(GTK_DIALOG(dialog), KEEP);
@@ -44,10 +53,21 @@ import "C"
 
 import (
 	"context"
+	"errors"
+	"runtime"
 	"unsafe"
 
 	"osmia/app/quit"
 )
+
+// darkTheme reports whether GTK's theme is dark. It starts GTK, which belongs to this thread from then on.
+func darkTheme() (bool, error) {
+	runtime.LockOSThread()
+	if C.gtk_init_check(nil, nil) == 0 {
+		return false, errors.New("cannot reach the display; check DISPLAY, or run `osmia open --print` and sign in with a browser")
+	}
+	return C.dark_theme() != 0, nil
+}
 
 // askQuit returns the owner's choice, and false if they cancel.
 // Wails' dialog on Linux can only offer Yes and No.
