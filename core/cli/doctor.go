@@ -65,7 +65,7 @@ func (a *app) printChecks(checks []wire.Check) error {
 		return err
 	}
 	if failed > 0 {
-		return fmt.Errorf("%s failed; follow its advice and run `osmia doctor` again", counted(failed, "check"))
+		return fmt.Errorf("%s failed; follow the advice above and run `osmia doctor` again", counted(failed, "check"))
 	}
 	return nil
 }
