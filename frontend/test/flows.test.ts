@@ -21,6 +21,7 @@ test("a first run goes from a ticket to an edit in a new project", async () => {
   await mkdir(folder);
   await page.keyboard.press("Enter");
   await page.getByText("What should we do in my café?").waitFor();
+  await composer(page).and(page.locator(":focus")).waitFor();
 
   await send(page, "!write note.txt hello\n!say All written.");
   await replies(page).getByText("All written.").waitFor();

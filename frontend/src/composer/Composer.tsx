@@ -1,10 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowUp, CircleAlert } from "lucide-react";
-import { useEffect, useLayoutEffect, useRef, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { useStore } from "zustand";
 import { Spinner } from "../ui/Empty";
 import { draftFor, type Draft } from "./draft";
 import { sends } from "./keys";
+import { useField } from "./useField";
 
 interface Props {
   /** Whose draft this is. */
@@ -24,10 +25,11 @@ export function Composer({ name, placeholder, rows, deliver, onType, children, t
   const text = useStore(draft.store, (state) => state.text);
   const sending = useMutation({ mutationFn: () => draft.send(deliver) });
   const canSend = text.trim() !== "" && !sending.isPending;
-  const field = useGrowingField(text);
+  const field = useField(text);
   return (
     <form
-      className="relative rounded-2xl bg-raised shadow-float outline-faint/35 has-[textarea:focus]:outline-1"
+      className="relative cursor-text rounded-2xl bg-raised shadow-float outline-faint/35 has-[textarea:focus]:outline-1"
+      onClick={(event) => (event.target as Element).matches("form, form div") && field.current?.focus()}
       onSubmit={(event) => {
         event.preventDefault();
         if (canSend) sending.mutate();
@@ -74,25 +76,4 @@ export function Composer({ name, placeholder, rows, deliver, onType, children, t
       </div>
     </form>
   );
-}
-
-function useGrowingField(text: string) {
-  const ref = useRef<HTMLTextAreaElement>(null);
-  useLayoutEffect(() => {
-    const field = ref.current;
-    if (!field?.form) return;
-    // The form keeps its height while the field is measured, or the transcript above would scroll.
-    field.form.style.minHeight = `${field.form.offsetHeight}px`;
-    field.style.height = "auto";
-    field.style.height = `${field.scrollHeight}px`;
-    field.form.style.minHeight = "";
-  }, [text]);
-  useEffect(() => {
-    const field = ref.current;
-    // On a phone, focus would raise the keyboard over what there is to read.
-    if (!field || matchMedia("(pointer: coarse)").matches) return;
-    field.focus();
-    field.setSelectionRange(field.value.length, field.value.length);
-  }, []);
-  return ref;
 }

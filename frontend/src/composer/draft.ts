@@ -21,8 +21,12 @@ export function createDraft(name: string, shelf: Shelf) {
   const saved = shelf.getItem(slot);
   const store = createStore<Draft>(() => (saved ? (JSON.parse(saved) as Draft) : fresh("")));
   store.subscribe((draft) => {
-    if (draft.text) shelf.setItem(slot, JSON.stringify(draft));
-    else shelf.removeItem(slot);
+    try {
+      if (draft.text) shelf.setItem(slot, JSON.stringify(draft));
+      else shelf.removeItem(slot);
+    } catch {
+      // A paste too large for the browser's storage stays in memory, where it can still be edited.
+    }
   });
   return {
     store,

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useState, type MouseEvent } from "react";
 import { useAction } from "../api/queries";
 import type { InboxItem } from "../api/types";
 import { StateMark } from "../thread/StateMark";
@@ -19,16 +19,19 @@ export function ApprovalCard({ approval }: { approval: InboxItem }) {
   const { id, tool, input, summary, always } = approval;
   const answer = useAction("inbox.answer");
   const [denying, setDenying] = useState(false);
+  // The next approval takes this one's place, where the second half of a double click would allow it unread.
+  const allow = (how: "allow" | "always") => (click: MouseEvent) =>
+    click.detail < 2 && answer.mutate({ id, answer: how });
   return (
     <div
       role="group"
       aria-label="Approval"
       className="rounded-xl border border-accent/60 bg-raised p-3.5 ring-3 ring-accent/12"
     >
-      <p className="flex items-center gap-2">
+      <p className="flex flex-wrap items-center gap-x-2">
         <StateMark state="needs-you" />
         <span className="shrink-0 font-semibold">{questions[tool ?? "other"]}</span>
-        {input && !summary.includes(input) && <span className="truncate text-muted">{revealed(summary)}</span>}
+        {tool !== "shell" && input && <span className="min-w-0 wrap-anywhere text-muted">{revealed(summary)}</span>}
       </p>
       <div className="mt-2.5 overflow-hidden rounded-lg border border-line bg-sunken">
         <ToolInput kind={tool} input={input || summary} />
@@ -38,11 +41,11 @@ export function ApprovalCard({ approval }: { approval: InboxItem }) {
           <DenyForm deny={(reason) => answer.mutate({ id, answer: "deny", reason })} back={() => setDenying(false)} />
         ) : (
           <div className="flex flex-wrap items-center gap-2">
-            <Button look="primary" onClick={() => answer.mutate({ id, answer: "allow" })}>
+            <Button look="primary" onClick={allow("allow")}>
               Allow once
             </Button>
             {always && (
-              <Button aria-describedby={`always-${id}`} onClick={() => answer.mutate({ id, answer: "always" })}>
+              <Button aria-describedby={`always-${id}`} onClick={allow("always")}>
                 Always
               </Button>
             )}

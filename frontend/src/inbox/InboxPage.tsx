@@ -2,8 +2,9 @@ import { ChevronRight, Inbox, TriangleAlert } from "lucide-react";
 import { useAction } from "../api/queries";
 import type { InboxItem } from "../api/types";
 import { Page, Sheet } from "../shell/Page";
-import { navigate, threadHref } from "../state/route";
+import { threadHref } from "../state/route";
 import { useStore } from "../state/store";
+import { newThread } from "../thread/actions";
 import { Button } from "../ui/Button";
 import { Empty } from "../ui/Empty";
 import { ago, sentence } from "../ui/format";
@@ -16,11 +17,7 @@ export function InboxPage() {
   if (inbox.length === 0) {
     return (
       <Page title="Inbox">
-        <Empty
-          icon={Inbox}
-          title="Nothing needs you"
-          action={<Button onClick={() => navigate("#/new")}>Start a thread</Button>}
-        >
+        <Empty icon={Inbox} title="Nothing needs you" action={<Button onClick={newThread}>Start a thread</Button>}>
           Approvals and failures from every thread wait here.
         </Empty>
       </Page>

@@ -6,13 +6,13 @@ import { themes } from "../settings/themes";
 import { shortcut, toggleSidebar } from "../shell/layout";
 import { toggleTerminal, usePrefs } from "../state/prefs";
 import { navigate } from "../state/route";
-import { threadActions } from "../thread/actions";
+import { newThread, threadActions } from "../thread/actions";
 import { isBusy } from "../thread/state";
 import type { Action } from "../ui/Menu";
 
 export function paletteActions(projects: Project[], open: Thread | undefined): Action[] {
   return [
-    { label: "New thread", icon: SquarePen, keys: shortcut("new-thread"), run: () => navigate("#/new") },
+    { label: "New thread", icon: SquarePen, keys: shortcut("new-thread"), run: newThread },
     { label: "Add folder…", icon: FolderPlus, keys: shortcut("add-folder"), run: addFolder },
     { label: "Inbox", icon: Inbox, keys: shortcut("inbox"), run: () => navigate("#/inbox") },
     { label: "Scheduled", icon: Clock, run: () => navigate("#/scheduled") },

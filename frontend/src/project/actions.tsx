@@ -3,13 +3,13 @@ import { call } from "../api/client";
 import { desktop } from "../api/desktop";
 import type { Project } from "../api/types";
 import { usePrefs } from "../state/prefs";
-import { navigate } from "../state/route";
+import { newThread } from "../thread/actions";
 import type { Action } from "../ui/Menu";
 import { Ask, showModal } from "../ui/Modal";
 
 export function draftIn(project: string) {
   usePrefs.setState({ project });
-  navigate("#/new");
+  newThread();
 }
 
 async function add(folder: string) {

@@ -1,8 +1,9 @@
 import { Clock } from "lucide-react";
 import type { Schedule } from "../api/types";
 import { Page, Sheet } from "../shell/Page";
-import { navigate, threadHref } from "../state/route";
+import { threadHref } from "../state/route";
 import { useStore, useThread } from "../state/store";
+import { newThread } from "../thread/actions";
 import { Button } from "../ui/Button";
 import { Empty } from "../ui/Empty";
 import { Section } from "../ui/Section";
@@ -19,11 +20,7 @@ export function ScheduledPage() {
   return (
     <Page title="Scheduled">
       {schedules.length === 0 ? (
-        <Empty
-          icon={Clock}
-          title="Nothing is scheduled"
-          action={<Button onClick={() => navigate("#/new")}>Start a thread</Button>}
-        >
+        <Empty icon={Clock} title="Nothing is scheduled" action={<Button onClick={newThread}>Start a thread</Button>}>
           Tell an agent “in 30 minutes, run the tests”, and it will, even with the window closed.
         </Empty>
       ) : (

@@ -5,6 +5,7 @@ import { Palette } from "../palette/Palette";
 import { addFolder } from "../project/actions";
 import { toggleTerminal } from "../state/prefs";
 import { navigate, parseRoute } from "../state/route";
+import { newThread } from "../thread/actions";
 import { showModal } from "../ui/Modal";
 import { report } from "../ui/toast";
 import { toggleSidebar } from "./layout";
@@ -16,7 +17,7 @@ function withOpenThread(act: (thread: string) => unknown) {
 }
 
 const commands: Record<CommandName, () => unknown> = {
-  "new-thread": () => navigate("#/new"),
+  "new-thread": newThread,
   inbox: () => navigate("#/inbox"),
   settings: () => navigate("#/settings"),
   "add-folder": () => addFolder().catch(report),

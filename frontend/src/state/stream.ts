@@ -2,7 +2,7 @@ import { openSocket } from "../api/client";
 import type { Change } from "../api/types";
 
 /** A fast stream is drawn at most this often, which leaves the page time for keys. */
-const batchMillis = 33;
+const batchMillis = 50;
 
 interface Listener {
   /** The first batch holds everything up to "ready", so that catching up is drawn as one change. */

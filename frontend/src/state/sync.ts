@@ -98,7 +98,7 @@ export async function readOlder() {
   const mine = opened;
   const asked = getState().log;
   if (!asked?.more) return;
-  const page = await call("log.read", { thread: asked.thread, before: asked.items[0]?.seq });
+  const page = await call("log.read", { thread: asked.thread, before: asked.items[0]?.seq, limit: 300 });
   const { log } = getState();
   if (log && mine === opened) setState({ log: withOlder(log, page) });
 }

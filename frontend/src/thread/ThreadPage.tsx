@@ -4,7 +4,6 @@ import type { Thread } from "../api/types";
 import { shortcut } from "../shell/layout";
 import { Page } from "../shell/Page";
 import { toggleTerminal, usePrefs } from "../state/prefs";
-import { navigate } from "../state/route";
 import { useStore, useThread } from "../state/store";
 import { closeLog, openLog } from "../state/sync";
 import { savedPlace } from "../transcript/place";
@@ -13,7 +12,7 @@ import { Button, IconButton } from "../ui/Button";
 import { Empty, Failed, Loading } from "../ui/Empty";
 import { baseName } from "../ui/format";
 import { MoreMenu } from "../ui/Menu";
-import { threadActions } from "./actions";
+import { newThread, threadActions } from "./actions";
 import { titleOf } from "./state";
 import { TerminalPane } from "./TerminalPane";
 import { ThreadComposer } from "./ThreadComposer";
@@ -23,11 +22,7 @@ export function ThreadPage({ id }: { id: string }) {
   if (thread) return <OpenThread thread={thread} />;
   return (
     <Page title="Thread">
-      <Empty
-        icon={SearchX}
-        title="No such thread"
-        action={<Button onClick={() => navigate("#/new")}>Start a new thread</Button>}
-      >
+      <Empty icon={SearchX} title="No such thread" action={<Button onClick={newThread}>Start a new thread</Button>}>
         It may have been deleted.
       </Empty>
     </Page>

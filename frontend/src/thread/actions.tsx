@@ -4,12 +4,18 @@ import { call, hasCode } from "../api/client";
 import { copyText } from "../api/desktop";
 import type { Thread } from "../api/types";
 import { draftFor } from "../composer/draft";
+import { focusComposer } from "../composer/useField";
 import { navigate, threadHref } from "../state/route";
 import { useStore } from "../state/store";
 import type { Action } from "../ui/Menu";
 import { Ask, showModal } from "../ui/Modal";
 import { offerUndo } from "../ui/toast";
 import { titleOf } from "./state";
+
+export function newThread() {
+  navigate("#/new");
+  focusComposer();
+}
 
 async function archive(thread: Thread) {
   const { schedules } = useStore.getState().overview;

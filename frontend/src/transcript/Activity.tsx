@@ -1,7 +1,7 @@
 import type { Thread } from "../api/types";
 import { useStore } from "../state/store";
 import { stateWords } from "../thread/state";
-import { StateMark } from "../thread/StateMark";
+import { Spinner } from "../ui/Empty";
 import { duration } from "../ui/format";
 import { useNow } from "../ui/useNow";
 
@@ -12,7 +12,7 @@ export function Activity({ thread }: { thread: Thread }) {
     <div className="column absolute inset-x-0 bottom-6 flex h-6 items-center gap-2 text-muted">
       {(thread.state === "working" || thread.state === "waiting") && (
         <>
-          <StateMark state={thread.state} />
+          <Spinner className="mx-[1.5px] text-accent-ink" />
           <span role="status">{stateWords[thread.state]}</span>
           {opening?.kind === "prompt" && <Elapsed since={opening.time} />}
         </>

@@ -14,6 +14,9 @@ import { rowsOf, type Row } from "./rows";
 import { useSelectedRows } from "./selection";
 import { useRowList } from "./useRowList";
 
+/** Older items are read when the reader is this many rows from the first. */
+const readAhead = 40;
+
 export interface TranscriptHandle {
   toEnd(): void;
 }
@@ -70,7 +73,7 @@ function Rows({ thread, rows, more, ref }: Props & { rows: Row[]; more: boolean 
         className="min-h-0 flex-1 overflow-y-auto outline-none [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
         <div className="relative" style={{ height: list.getTotalSize() }}>
-          {more && (list.range?.startIndex ?? Infinity) < 15 && <Older key={rows[0]?.key} />}
+          {more && (list.range?.startIndex ?? Infinity) < readAhead && <Older key={rows[0]?.key} />}
           {list.getVirtualItems().map(({ key, index, start }) => (
             <div
               key={key}

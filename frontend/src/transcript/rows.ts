@@ -22,6 +22,7 @@ export const seqOf = (row: Row | undefined) => (row && "item" in row ? row.item.
 export function estimateHeight(row: Row | undefined): number {
   if (!row || !("item" in row)) return 120;
   const { kind, text } = row.item;
-  if (kind === "reply") return 16 + 22 * Math.ceil(text.length / 80);
-  return kind === "prompt" || kind === "schedule" ? 72 : 30;
+  if (kind === "reply")
+    return text.split("\n").reduce((sum, line) => sum + (22 * Math.ceil(line.length / 95) || 12), 16);
+  return kind === "prompt" || kind === "schedule" ? 72 : 28;
 }

@@ -9,6 +9,7 @@ const useModal = create<{ shown?: ReactNode }>(() => ({}));
 /** One modal shows at a time, outside whatever opened it: that may be a row that scrolls away. */
 export const showModal = (shown: ReactNode) => useModal.setState({ shown });
 export const closeModal = () => showModal(undefined);
+export const useModalOpen = () => useModal((modal) => modal.shown !== undefined);
 
 export function ModalHost() {
   return useModal((modal) => modal.shown);
