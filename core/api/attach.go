@@ -75,6 +75,8 @@ func relayOutput(ctx context.Context, conn *websocket.Conn, view *holder.View) {
 			return
 		case update.Refused != nil:
 			err = wsjson.Write(ctx, conn, wire.Control{Type: wire.ControlRefused, Message: update.Refused.Error()})
+		case update.Size != nil:
+			err = wsjson.Write(ctx, conn, wire.Control{Type: wire.ControlSize, Cols: update.Size.Cols, Rows: update.Size.Rows})
 		case update.Replay:
 			err = wsjson.Write(ctx, conn, wire.Control{Type: wire.ControlReplay})
 		}

@@ -53,7 +53,7 @@ It keeps running after that. With its output piped, this copies the program's ou
 }
 
 // farewell is an attachment's ordinary end, and what to say about it.
-type farewell string //nolint:errname // Like io.EOF, it is no failure.
+type farewell string
 
 func (f farewell) Error() string { return string(f) }
 

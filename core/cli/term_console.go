@@ -9,9 +9,9 @@ import (
 	"golang.org/x/term"
 )
 
-// plainModes undoes what a program may have left on. Leaving the alternate screen and
-// lifting the margins both move the cursor, so it is saved before each.
-const plainModes = "\x18\x1b[<99u\x1b7\x1b[?1049l\x1b7\x1b[r\x1b[?6l\x1b8\x1b[<99u\x1b[>4m" +
+// plainModes undoes what a program may have left on. Leaving the alternate screen moves the
+// cursor to where it was last entered, so it is entered first. Lifting the margins moves it too.
+const plainModes = "\x18\x1b[<99u\x1b[?1049h\x1b[?1049l\x1b7\x1b[r\x1b[?6l\x1b8\x1b[<99u\x1b[>4m" +
 	"\x1b[?1;5;9;1000;1002;1003;1004;1005;1006;1015;1016;2004;2026;2031;2048l\x1b[?7;25h" +
 	"\x1b[4l\x1b>\x1b[0 q\x1b(B\x0f\x1b[m"
 
@@ -42,7 +42,7 @@ func (c *console) take() (err error) {
 // clear makes a fresh screen, and keeps what was on it in the scrollback.
 func (c *console) clear() {
 	if _, rows := c.size(); c.out.terminal {
-		c.out.printf("%s\r%s\x1b[H", plainModes, strings.Repeat("\n", rows))
+		c.out.printf("%s\r%s\x1b[H\x1b[J", plainModes, strings.Repeat("\n", rows))
 	}
 }
 
@@ -61,7 +61,8 @@ type detachKey byte
 func parseDetachKey(name string) (detachKey, error) {
 	key, ok := strings.CutPrefix(strings.ToLower(name), "ctrl-")
 	// H, I, J and M with Control are Backspace, Tab and Enter.
-	if !ok || len(key) != 1 || !strings.Contains(`abcdefgklnopqrstuvwxyz\]^_`, key) {
+	const usable = `abcdefgklnopqrstuvwxyz\]^_`
+	if !ok || len(key) != 1 || strings.IndexByte(usable, key[0]) < 0 {
 		return 0, usagef("%q cannot be the detach key; name one such as ctrl-q", name)
 	}
 	return detachKey(key[0]), nil

@@ -110,7 +110,7 @@ func (a *agent) wakeReaders() {
 type lastBytes []byte
 
 func (l *lastBytes) Write(p []byte) (int, error) {
-	all := append(*l, p...)
-	*l = append(all[:0], all[max(0, len(all)-stderrKept):]...)
+	*l = append(*l, p...)
+	*l = (*l)[max(0, len(*l)-stderrKept):]
 	return len(p), nil
 }

@@ -39,7 +39,7 @@ const (
 	frameOutput frameKind = 'o' // to a viewer: the offset it ends at in eight bytes, then output
 	frameReplay frameKind = 'r' // the same, for a fresh terminal
 	frameShown  frameKind = 'n' // from a viewer: an offset in eight bytes
-	frameResize frameKind = 'z' // from a viewer: a Size
+	frameResize frameKind = 'z' // from a viewer: its Size; to one: that of the output which follows
 )
 
 const (

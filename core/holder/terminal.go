@@ -170,6 +170,7 @@ func (t *terminal) resize(size Size) bool {
 	}
 	t.tail.Resize(size)
 	t.setSize(size)
+	t.wakeViewers()
 	return true
 }
 

@@ -23,6 +23,8 @@ type Update struct {
 	Replay bool
 	// Output is the offset that it ends at, in eight bytes, then what to show. The next Update overwrites it.
 	Output []byte
+	// Size is what the output that follows was written for.
+	Size *Size
 	// Refused is why some input was not taken.
 	Refused error
 	// Exit follows the last output of a program that has ended.
@@ -59,6 +61,9 @@ func (v *View) Next() (update Update, err error) {
 		switch kind {
 		case frameOutput, frameReplay:
 			return Update{Replay: kind == frameReplay, Output: payload}, nil
+		case frameResize:
+			err := json.Unmarshal(payload, &update.Size)
+			return update, err
 		case frameAck:
 			return Update{Refused: refusal(payload)}, nil
 		case frameExit:

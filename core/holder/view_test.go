@@ -37,7 +37,7 @@ func (w *watcher) step() {
 	w.t.Helper()
 	update, err := w.Next()
 	check(w.t, errors.Join(err, update.Refused))
-	if w.exit = update.Exit; w.exit != nil {
+	if w.exit = update.Exit; w.exit != nil || update.Size != nil {
 		return
 	}
 	if update.Replay {

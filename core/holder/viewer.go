@@ -17,6 +17,13 @@ const (
 	maxAsides = 1024
 )
 
+// A PTY yields a few kilobytes at a time. After that much, more is likely on its way, and
+// a pause gathers it into one message. An echo is small, and never waits.
+const (
+	floodSize  = 512
+	floodPause = time.Millisecond
+)
+
 // How long a viewer that takes nothing may hold the program up, with and without another waiting.
 const (
 	patienceShared = 2 * time.Second
@@ -28,6 +35,8 @@ type viewer struct {
 	ViewOptions
 	wake        signal
 	sent, acked int64
+	// told is the size that it knows the output to be written for.
+	told Size
 	// asides are for this viewer alone, and not in the tail.
 	asides []aside
 	// stalled means that the program no longer waits for it, until it catches up.
@@ -147,6 +156,9 @@ func (t *terminal) feed(conn *framed, v *viewer) {
 			return
 		}
 		buffer = payload
+		if len(payload) > floodSize && len(payload) < maxOutput/2 {
+			time.Sleep(floodPause)
+		}
 	}
 }
 
@@ -161,7 +173,13 @@ func (t *terminal) next(v *viewer, buffer []byte) (kind frameKind, payload []byt
 		v.sent, v.acked = t.tail.Start(), t.tail.Start()
 		return frameReplay, append(binary.BigEndian.AppendUint64(buffer, uint64(v.sent)), t.tail.Preamble()...), true
 	}
-	to := min(t.tail.End(), v.acked+window, v.sent+maxOutput)
+	size, until := t.tail.SizeAt(v.sent)
+	if size != v.told {
+		v.told = size
+		payload, _ = json.Marshal(size)
+		return frameResize, payload, true
+	}
+	to := min(until, v.acked+window, v.sent+maxOutput)
 	var extra []byte
 	if len(v.asides) > 0 && v.asides[0].offset <= to {
 		to, extra = max(v.sent, v.asides[0].offset), v.asides[0].data

@@ -53,6 +53,8 @@ const (
 	ControlResize ControlType = "resize"
 	// ControlReplay means that the output which follows is for a fresh terminal.
 	ControlReplay ControlType = "replay"
+	// ControlSize gives the Cols and Rows that the output which follows was written for.
+	ControlSize ControlType = "size"
 	// ControlRefused means that some input was not taken, for the reason in Message.
 	ControlRefused ControlType = "refused"
 	// ControlExit follows the last output, with the program's status in Exit.

@@ -83,6 +83,17 @@ test("a replay answers no old query, and brings bracketed paste back", async () 
   expect((await rowsOf(page).innerText()).trim()).toBe("^[[1;1R^[[200~pasted^[[201~");
 });
 
+test("scrollback that was padded for one width replays cleanly at another", async () => {
+  // As zsh does before each prompt: a mark, spaces to the edge, and a return that overwrites the mark.
+  await enter(page, String.raw`clear; printf "%%%$(($(tput cols) - 1))s\rpadded\033[K\n" ""`);
+  await shows(page, /^padded/);
+  await page.getByRole("button", { name: "Hide terminal pane" }).click();
+  await page.setViewportSize({ width: 800, height: 780 });
+  await button("Terminal").click();
+  await shows(page, "padded");
+  expect(await rowsOf(page).innerText()).toMatch(/^padded/);
+});
+
 test("search reaches 10,000 lines back after a flood", async () => {
   await enter(page, "seq -f line-%.0f. 300000 | cat");
   await shows(page, "line-300000.");

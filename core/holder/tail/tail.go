@@ -6,11 +6,11 @@ package tail
 import "bytes"
 
 const (
-	// Lines is how many lines a tail keeps, as long as they fit in MaxBytes.
+	// Lines is how many lines a tail keeps, as long as they fit in maxBytes.
 	Lines    = 10_000
-	MaxBytes = 8 << 20
-	// MinBytes are kept however many lines they hold.
-	MinBytes = 512 << 10
+	maxBytes = 8 << 20
+	// minBytes are kept however many lines they hold, so that a viewer a little behind loses nothing.
+	minBytes = 512 << 10
 
 	chunkSize = 32 << 10
 	markBytes = 16 << 10
@@ -89,6 +89,17 @@ func (t *Tail) Resize(size Size) {
 // Size is the present size.
 func (t *Tail) Size() Size { return t.now.size }
 
+// SizeAt is the size that the output at an offset was written for, and how far that holds.
+func (t *Tail) SizeAt(offset int64) (size Size, until int64) {
+	size, until = t.now.size, t.End()
+	for i := len(t.marks) - 1; i > 0 && t.marks[i].offset > offset; i-- {
+		if t.marks[i-1].size != size {
+			size, until = t.marks[i-1].size, t.marks[i].offset
+		}
+	}
+	return size, until
+}
+
 // Start is the offset of the oldest byte kept.
 func (t *Tail) Start() int64 { return t.marks[0].offset }
 
@@ -142,6 +153,6 @@ func (t *Tail) mark() {
 
 func (t *Tail) canDropOldest() bool {
 	next := t.marks[1]
-	enough := t.now.lines-next.lines > Lines && t.End()-next.offset >= MinBytes
-	return enough || t.End()-t.Start() > MaxBytes || len(t.marks) > maxMarks
+	enough := t.now.lines-next.lines > Lines && t.End()-next.offset >= minBytes
+	return enough || t.End()-t.Start() > maxBytes || len(t.marks) > maxMarks
 }

@@ -49,12 +49,12 @@ func TestTheTailIsBounded(t *testing.T) {
 		all := strings.Repeat(strings.Repeat("x", width)+"\r\n", 12<<20/width)
 		tail, _ := written(all, 4000)
 		got := kept(tail)
-		if !strings.HasSuffix(all, got) || strings.Count(got, "\n") < Lines || len(got) > max(MinBytes, Lines*(width+2))+2*chunkSize {
+		if !strings.HasSuffix(all, got) || strings.Count(got, "\n") < Lines || len(got) > max(minBytes, Lines*(width+2))+2*chunkSize {
 			t.Errorf("width %d: kept %d lines in %d bytes", width, strings.Count(got, "\n"), len(got))
 		}
 	}
 	tail, _ := written("\x1b]1337;"+strings.Repeat("x", 20<<20), 4000)
-	if held := len(tail.chunks)*chunkSize + len(tail.splitter.pending); held > MaxBytes+2*maxSequence {
+	if held := len(tail.chunks)*chunkSize + len(tail.splitter.pending); held > maxBytes+2*maxSequence {
 		t.Errorf("an endless sequence holds %d bytes", held)
 	}
 }
@@ -83,6 +83,22 @@ func TestShrinkingKeepsTheNewestLines(t *testing.T) {
 	tail.Resize(Size{Cols: 40, Rows: 3})
 	if got, at := tail.Text(), tail.Answer([]byte("\x1b[6n")); got != "4\n5\n$" || string(at) != "\x1b[3;2R" {
 		t.Errorf("got %q with the cursor at %q", got, at)
+	}
+}
+
+func TestEachStretchKnowsItsSize(t *testing.T) {
+	wide := Size{Cols: 99, Rows: 6}
+	tail, _ := written(strings.Repeat("x", 50_000), 1000)
+	tail.Resize(wide)
+	tail.Write([]byte("wide"))
+	tail.Resize(standard)
+	for _, want := range []struct {
+		from, until int64
+		size        Size
+	}{{0, 50_000, standard}, {49_999, 50_000, standard}, {50_000, 50_004, wide}, {50_004, 50_004, standard}} {
+		if size, until := tail.SizeAt(want.from); size != want.size || until != want.until {
+			t.Errorf("got %v until %d, want %+v", size, until, want)
+		}
 	}
 }
 

@@ -13,6 +13,9 @@ export const fontSize = 12;
 export const lineHeight = 1.2;
 export const maxMatches = 1000;
 
+/** A drag counts as one resize, since each makes the program redraw and every later replay rewrap. */
+const settleTime = 60;
+
 export interface Emulator {
   search: SearchAddon;
   focus(): void;
@@ -52,11 +55,18 @@ export function createEmulator(host: HTMLElement, id: string, { lost, find }: Ho
   const encoder = new TextEncoder();
   xterm.onData((text) => stream.type(encoder.encode(text)));
   xterm.onBinary((bytes) => stream.type(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))));
-  xterm.onResize(() => stream.resized());
   // Another viewer may have changed the size since this one was last used.
-  xterm.textarea?.addEventListener("focus", () => stream.resized());
+  xterm.textarea?.addEventListener("focus", () => stream.claimSize());
 
-  const resizes = new ResizeObserver(() => host.clientHeight > 0 && fit.fit());
+  function measure() {
+    const room = host.clientHeight > 0 && fit.proposeDimensions();
+    if (room) stream.fit(room.cols, room.rows);
+  }
+  let settling: ReturnType<typeof setTimeout> | undefined;
+  const resizes = new ResizeObserver(() => {
+    clearTimeout(settling);
+    settling = setTimeout(measure, settleTime);
+  });
   resizes.observe(host);
   return {
     search,
@@ -66,11 +76,12 @@ export function createEmulator(host: HTMLElement, id: string, { lost, find }: Ho
     },
     show(shown) {
       if (!shown) return stream.pause();
-      fit.fit();
+      measure();
       stream.resume();
     },
     dispose() {
       resizes.disconnect();
+      clearTimeout(settling);
       stream.pause();
       xterm.dispose();
     },

@@ -6,12 +6,14 @@ const maxInput = 64 << 10;
 const reset = "\x18\x1bc\x1b[?25h";
 const hideCursor = "\x18\x1b[?25l";
 
-type Control = { type: "replay" | "exit" | "closed" } | { type: "refused"; message: string };
+type Control =
+  { type: "replay" | "exit" | "closed" } | { type: "size"; cols: number } | { type: "refused"; message: string };
 
 /** What a stream needs of xterm.js. */
 export interface Screen {
   readonly cols: number;
   readonly rows: number;
+  resize(cols: number, rows: number): void;
   write(data: string | Uint8Array, shown?: () => void): void;
 }
 
@@ -28,6 +30,8 @@ export class TerminalStream {
   private retry?: ReturnType<typeof setTimeout>;
   private failures = 0;
   private offset = -1;
+  /** How many columns there is room for. The screen itself has as many as its output was written for. */
+  private room = 0;
   private ended = false;
   private unsent: Uint8Array<ArrayBuffer>[] = [];
 
@@ -39,14 +43,14 @@ export class TerminalStream {
   resume() {
     if (this.socket || this.ended) return;
     clearTimeout(this.retry);
-    const socket = this.hooks.open({ from: this.offset, cols: this.screen.cols, rows: this.screen.rows });
+    const socket = this.hooks.open({ from: this.offset, cols: this.room, rows: this.screen.rows });
     this.socket = socket;
     let acknowledged = this.offset;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       this.failures = 0;
       this.hooks.lost(false);
-      this.resized();
+      this.claimSize();
       for (const keys of this.unsent.splice(0)) socket.send(keys);
     };
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer | string>) => {
@@ -67,23 +71,31 @@ export class TerminalStream {
   /** Disconnects, so that the program never waits for a screen that nobody sees. */
   pause() {
     clearTimeout(this.retry);
+    this.retry = undefined;
     if (!this.socket) return;
     this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
     this.socket.close();
     this.socket = undefined;
   }
 
-  /** Keys typed while the daemon is away are sent once it is back. */
+  /** Keys typed while the daemon is away are sent once it is back. A paused screen only has late answers to give. */
   type(keys: Uint8Array) {
-    for (let at = 0; at < keys.length && !this.ended; at += maxInput) {
+    if (!this.socket && !this.retry) return;
+    for (let at = 0; at < keys.length; at += maxInput) {
       const piece = keys.slice(at, at + maxInput);
       if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(piece);
       else this.unsent.push(piece);
     }
   }
 
-  resized() {
-    this.tell({ type: "resize", cols: this.screen.cols, rows: this.screen.rows });
+  fit(cols: number, rows: number) {
+    this.room = cols;
+    this.screen.resize(this.ended ? cols : this.screen.cols, rows);
+    this.claimSize();
+  }
+
+  claimSize() {
+    this.tell({ type: "resize", cols: this.room, rows: this.screen.rows });
   }
 
   private tell(control: Record<string, string | number>) {
@@ -93,11 +105,18 @@ export class TerminalStream {
   private obey(control: Control) {
     // A reset in the stream, unlike reset(), waits its turn behind output that is not parsed yet.
     if (control.type === "replay") this.screen.write(reset);
+    else if (control.type === "size") this.rewrap(() => control.cols);
     else if (control.type === "refused") this.hooks.refused(control.message);
     else {
       this.ended = true;
       this.screen.write(hideCursor);
+      this.rewrap(() => this.room);
       this.pause();
     }
+  }
+
+  /** Changes the width at this point of the output. Prompts that were padded for one width would break at another. */
+  private rewrap(cols: () => number) {
+    this.screen.write("", () => this.screen.resize(cols(), this.screen.rows));
   }
 }
