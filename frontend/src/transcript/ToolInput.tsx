@@ -1,5 +1,5 @@
 import type { Tool } from "../api/types";
-import { editLines } from "./edit";
+import { condensed, editLines } from "./edit";
 import { revealed } from "./text";
 
 const tones = { "+": "bg-good-wash text-good", "-": "bg-danger-wash text-danger", " ": "text-muted", "": "" };
@@ -21,7 +21,7 @@ export function ToolInput({ kind, input }: { kind?: Tool["kind"]; input: string 
   }
   return (
     <div tabIndex={0} className={`${block} py-2`}>
-      {editLines(text).map((line, index) => (
+      {condensed(editLines(text)).map((line, index) => (
         <div key={index} className={`flex min-h-[1.65em] px-3.5 ${tones[line.sign]}`}>
           {line.sign && <span className="w-4 shrink-0 select-none">{line.sign}</span>}
           <span className="min-w-0">{line.text}</span>

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { editLines, editSize } from "./edit";
+import { condensed, editLines, editSize } from "./edit";
 
 test("only the lines that differ are marked", () => {
   const input = "a.c\n-same\n---x;\n+same\n+++x;\n+\n";
@@ -16,4 +16,11 @@ test("both versions can be read back from what is shown", () => {
     expect([without("+"), without("-")]).toEqual([before, after]);
   });
   fc.assert(property, { seed: 2, numRuns: 30 });
+});
+
+test("kept lines far from a change are left out", () => {
+  const file = (sign: string, middle: string) =>
+    [..."abcdefg", middle, ..."hijklmn"].map((line) => `${sign}${line}\n`).join("");
+  const shown = condensed(editLines(file("-", "X") + file("+", "Y")));
+  expect(shown.map(({ text }) => text).join("")).toBe("⋯defgXYhijk⋯");
 });

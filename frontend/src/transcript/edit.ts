@@ -33,6 +33,18 @@ function compare(before: string[], after: string[]): EditLine[] {
   return parts.flatMap(({ added, removed, value }) => marked(added ? "+" : removed ? "-" : " ", value));
 }
 
+const context = 4;
+
+/** Leaves out the kept lines that are far from any change, so that the changes show without scrolling. */
+export function condensed(lines: EditLine[]): EditLine[] {
+  const isNear = (index: number) =>
+    lines.slice(Math.max(0, index - context), index + context + 1).some(({ sign }) => sign !== " ");
+  return lines.flatMap((line, index) => {
+    if (isNear(index)) return [line];
+    return index === 0 || isNear(index - 1) ? marked(" ", ["⋯"]) : [];
+  });
+}
+
 export function editSize(input: string) {
   const lines = editLines(input);
   const total = (sign: string) => lines.filter((line) => line.sign === sign).length;
