@@ -95,6 +95,7 @@ need_gtk() {
 }
 
 need_browser() {
+  [ -z "${OSMIA_TEST_BROWSER:-}" ] || return 0
   if on_mac; then
     [ -d "/Applications/Google Chrome.app" ] || has chromium || need_brew --cask google-chrome
   else

@@ -44,6 +44,7 @@ end_demo() {
 }
 
 run_demo() {
+  need_commands git
   OSMIA_HOME=$(mktemp -d "${TMPDIR:-/tmp}/osmia-demo.XXXXXX")
   export OSMIA_HOME OSMIA_DEMO=1
   trap end_demo EXIT
