@@ -110,7 +110,6 @@ func (e *Engine) StopAll(ctx context.Context) error {
 	go func() { e.working.Wait(); close(ended) }()
 	select {
 	case <-ended:
-		return nil
 	case <-ctx.Done():
 	}
 	// A runner that cannot commit cannot end its harness either.

@@ -72,7 +72,10 @@ func (e *Engine) supervise(ctx context.Context, id string, box *mailbox) {
 		case <-ctx.Done():
 			return
 		case <-time.After(pause):
-			pause = min(2*pause, 5*time.Second)
+			pause = min(2*pause, 2*time.Second)
+		}
+		if _, draining := e.orders(box); draining {
+			return
 		}
 	}
 }

@@ -64,7 +64,9 @@ type daemon struct {
 // outlive it, unless it was a client's stop.
 func Run(ctx context.Context, options Options) error {
 	launcher := newLauncher(options.Detached)
-	d := &daemon{Options: options, usable: settings.Default()}
+	d := &daemon{Options: options}
+	// A file with a fault still gives what could be read of it.
+	d.usable, _ = settings.Load(d.Home.State("settings.toml"))
 	err := d.runLocked(ctx, launcher.ready)
 	if errors.Is(err, errRunning) && options.Detached {
 		launcher.ready()

@@ -3,7 +3,6 @@
 package tools
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -25,11 +24,23 @@ type Invoke func(ctx context.Context, op wire.Spec, input json.RawMessage) (json
 type tool struct {
 	wire.Spec
 	input reflect.Type
+	// words turns the operation's output into what the agent, and a reader of the log, is told.
+	words func(json.RawMessage) (string, error)
 }
 
-func offer[In, Out any](op wire.Op[In, Out]) tool { return tool{op.Spec, reflect.TypeFor[In]()} }
+func offer[In, Out any](op wire.Op[In, Out], words func(Out) string) tool {
+	return tool{op.Spec, reflect.TypeFor[In](), func(output json.RawMessage) (string, error) {
+		var out Out
+		err := json.Unmarshal(output, &out)
+		return words(out), err
+	}}
+}
 
-var offered = []tool{offer(wire.AddCallback)}
+var offered = []tool{
+	offer(wire.AddCallback, func(s wire.Schedule) string {
+		return "Scheduled for " + s.Due.Format("Mon 2 Jan 2006 15:04:05 -07:00") + ". The prompt will arrive here by itself."
+	}),
+}
 
 // Names lists the tools.
 func Names() (names []string) {
@@ -48,7 +59,7 @@ func NewServer(invoke Invoke) *mcp.Server {
 		server.AddTool(&mcp.Tool{Name: t.Tool, Description: t.Summary, InputSchema: schema},
 			func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 				output, err := t.call(ctx, invoke, request.Params.Arguments)
-				result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(bytes.TrimSpace(output))}}}
+				result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: output}}}
 				if err != nil {
 					result = &mcp.CallToolResult{}
 					result.SetError(err)
@@ -59,17 +70,21 @@ func NewServer(invoke Invoke) *mcp.Server {
 	return server
 }
 
-func (t tool) call(ctx context.Context, invoke Invoke, arguments json.RawMessage) (json.RawMessage, error) {
+func (t tool) call(ctx context.Context, invoke Invoke, arguments json.RawMessage) (string, error) {
 	var fields map[string]any
 	if json.Unmarshal(arguments, &fields) != nil || fields == nil {
-		return nil, wire.Errorf(wire.Invalid, "the arguments are missing or are not an object; see the tool's schema")
+		return "", wire.Errorf(wire.Invalid, "the arguments are missing or are not an object; see the tool's schema")
 	}
 	fields[keyField] = rand.Text()
 	input, err := json.Marshal(fields)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	return invoke(ctx, t.Spec, input)
+	output, err := invoke(ctx, t.Spec, input)
+	if err != nil {
+		return "", err
+	}
+	return t.words(output)
 }
 
 // ServeStdio serves one harness. A call waits out a restart of the daemon.

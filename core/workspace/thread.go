@@ -84,7 +84,7 @@ func (w Workspaces) CheckDisposable(thread store.Thread) error {
 		return nil
 	}
 	if len(entries) > 0 {
-		return wire.Errorf(wire.Conflict, "the thread's private folder, %s, holds files such as %q that would be deleted; archive the thread instead, or force the deletion",
+		return wire.Errorf(wire.Conflict, "the thread's private folder, %s, holds files such as %q that would be deleted; archive the thread instead, or delete it with --force",
 			thread.Folders[0], entries[0].Name())
 	}
 	return err
