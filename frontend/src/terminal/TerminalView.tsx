@@ -50,7 +50,10 @@ export function TerminalView({ terminal, name, selected, focus, finding, setFind
 
   return (
     <div role="tabpanel" aria-label={name} hidden={!selected} className="relative flex min-h-0 flex-1 flex-col">
-      <div ref={host} className="mt-1.5 mb-1 ml-3 min-h-0 flex-1 overflow-hidden [&_.xterm-viewport]:bg-canvas!" />
+      <div
+        ref={host}
+        className="mt-1.5 mb-1 ml-3 min-h-0 flex-1 overflow-hidden [font-variant-ligatures:none] [&_.xterm-viewport]:bg-canvas!"
+      />
       {emulator && selected && finding > 0 && (
         <SearchBar search={emulator.search} asked={finding} close={closeSearch} />
       )}
