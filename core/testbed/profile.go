@@ -82,9 +82,9 @@ func (p *Profile) furnish() error {
 			return err
 		}
 	}
-	profile := "export PATH=" + quote(local+":"+filepath.Dir(p.Binary)+":"+systemPath) + "\n"
-	for _, entry := range append(p.ClaudeEnv(), p.OpenCodeEnv()...) {
-		profile += "export " + quote(entry) + "\n"
+	var profile bytes.Buffer
+	for _, entry := range append(append(p.ClaudeEnv(), p.OpenCodeEnv()...), "PATH="+local+":"+filepath.Dir(p.Binary)+":"+systemPath) {
+		profile.WriteString("export " + quote(entry) + "\n")
 	}
 	onboarded := fmt.Sprintf(`{"hasCompletedOnboarding":true,"hasSeenAutoDefaultNudge":true,`+
 		`"customApiKeyResponses":{"approved":[%q]},"projects":{%q:{"hasTrustDialogAccepted":true}}}`, madeUpKey[len(madeUpKey)-20:], p.Dir)
@@ -93,7 +93,7 @@ func (p *Profile) furnish() error {
 		p.furnishCodex(local),
 		p.furnishOpenCode(local),
 		os.Symlink(claude, filepath.Join(local, "claude")),
-		os.WriteFile(filepath.Join(p.User, ".profile"), []byte(profile), 0o600),
+		os.WriteFile(filepath.Join(p.User, ".profile"), profile.Bytes(), 0o600),
 		os.WriteFile(filepath.Join(p.User, ".claude.json"), []byte(onboarded), 0o600),
 		// Whether a command is asked about must not depend on this machine having a sandbox.
 		os.WriteFile(filepath.Join(p.User, ".claude", "settings.json"), []byte(`{"permissions":{"defaultMode":"default"},"sandbox":{"excludedCommands":["*"]}}`), 0o600),
