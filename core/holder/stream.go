@@ -7,43 +7,41 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"osmia/core/platform"
 )
 
 // maxLeftover is the most that a pipe or PTY can hold when its writer exits.
 const maxLeftover = 1 << 20
 
-// output reads what a child writes. It ends with the child, though a grandchild keep it open.
+// output reads what a child writes, from a file that does not block. It ends with the child, though a grandchild keep it open.
 type output struct {
-	file     *os.File
-	draining bool
-	drained  int
+	file    *os.File
+	drained int
 }
 
 // childExited makes Read return what is buffered, then io.EOF.
 func (o *output) childExited() { _ = o.file.SetReadDeadline(time.Unix(1, 0)) }
 
-func (o *output) Read(p []byte) (int, error) {
-	if !o.draining {
-		n, err := o.file.Read(p)
-		if !errors.Is(err, os.ErrDeadlineExceeded) {
-			return n, err
-		}
-		o.draining = true
+func (o *output) Read(p []byte) (n int, err error) {
+	raw, err := o.file.SyscallConn()
+	if err != nil {
+		return 0, err
 	}
-	n := o.readBuffered(p)
-	if n == 0 || o.drained > maxLeftover {
+	read := func(fd uintptr) (done bool) {
+		var err error
+		n, err = platform.ReadNow(fd, p)
+		return !errors.Is(err, syscall.EAGAIN) && !errors.Is(err, syscall.EINTR)
+	}
+	// Once the deadline has passed, this fails without reading.
+	if raw.Read(read) != nil && o.drained <= maxLeftover {
+		_ = raw.Control(func(fd uintptr) { read(fd) })
+		o.drained += n
+	}
+	if n <= 0 {
 		return 0, io.EOF
 	}
-	o.drained += n
 	return n, nil
-}
-
-// readBuffered reads without waiting.
-func (o *output) readBuffered(p []byte) (n int) {
-	if raw, err := o.file.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) { n, _ = syscall.Read(int(fd), p) })
-	}
-	return max(n, 0)
 }
 
 // input queues what goes to a child, so that one that does not read blocks nobody.

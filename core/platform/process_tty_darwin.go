@@ -6,3 +6,6 @@ import "golang.org/x/sys/unix"
 const UTF8Locale = "en_US.UTF-8"
 
 const getTermios, setTermios = unix.TIOCGETA, unix.TIOCSETA
+
+// ReadNow reads a descriptor that does not block.
+func ReadNow(fd uintptr, p []byte) (int, error) { return unix.Read(int(fd), p) }
