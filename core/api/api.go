@@ -44,6 +44,10 @@ type Daemon struct {
 	Restart   func(context.Context, wire.Restart) error
 	Diagnose  func(context.Context) ([]wire.Check, error)
 	Harnesses func(context.Context) ([]wire.Harness, error)
+	Kinds     func(context.Context) ([]wire.HarnessKind, error)
+
+	Settings     func(context.Context) (wire.Settings, error)
+	EditSettings func(context.Context, wire.SettingsEdit) (wire.Settings, error)
 }
 
 type server struct {

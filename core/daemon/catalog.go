@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"context"
 	"fmt"
 
 	"osmia/core/harness"
@@ -8,6 +9,8 @@ import (
 	"osmia/core/harness/claude"
 	"osmia/core/harness/codex"
 	"osmia/core/harness/opencode"
+	"osmia/core/settings"
+	"osmia/core/wire"
 )
 
 // builtIn lists the harnesses that have drivers of their own.
@@ -20,13 +23,42 @@ func builtIn() harness.Catalog {
 }
 
 func (d *daemon) catalog() harness.Catalog {
+	current, _ := d.settings()
+	return d.catalogOf(current)
+}
+
+func (d *daemon) catalogOf(current settings.Settings) harness.Catalog {
+	catalog := builtIn()
+	for _, defined := range current.Defined {
+		catalog = append(catalog, define(defined))
+	}
+	for i, h := range catalog {
+		catalog[i].Enabled = !current.Off[h.Name]
+	}
 	demo := acp.Harness("demo", "Demo agent", []string{d.Executable, "demo-agent"})
-	demo.Scripted = true
-	catalog := append(builtIn(), demo)
-	for i := range catalog {
-		catalog[i].Enabled = true
+	demo.Scripted, demo.Enabled, demo.Inspect = true, true, nil
+	return append(catalog, demo)
+}
+
+func define(defined settings.Definition) harness.Harness {
+	return acp.Harness(defined.Name, defined.Label, defined.Command)
+}
+
+// offered is the catalog as people see it. The demo agent always runs, but is on offer only in demo mode.
+func (d *daemon) offered(current settings.Settings) harness.Catalog {
+	catalog := d.catalogOf(current)
+	for i, h := range catalog {
+		catalog[i].Enabled = !current.Off[h.Name] && (!h.Scripted || demoMode())
 	}
 	return catalog
+}
+
+func (d *daemon) kinds(context.Context) (kinds []wire.HarnessKind, _ error) {
+	current, _ := d.settings()
+	for _, h := range d.offered(current) {
+		kinds = append(kinds, h.HarnessKind)
+	}
+	return kinds, nil
 }
 
 // Bridge runs `osmia bridge NAME ARGS...`, under a holder.

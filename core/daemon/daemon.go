@@ -42,6 +42,7 @@ type Options struct {
 
 type daemon struct {
 	Options
+	file      *settings.File
 	store     *store.Store
 	login     *platform.Login
 	engine    *conversation.Engine
@@ -54,15 +55,13 @@ type daemon struct {
 
 	mu        sync.Mutex
 	successor *successor
-	// usable is the last settings that could be read.
-	usable settings.Settings
 }
 
 // Run serves until the context ends or a client stops it. Agents and terminals
 // outlive it, unless it was a client's stop.
 func Run(ctx context.Context, options Options) error {
 	launcher := newLauncher(options.Detached)
-	d := &daemon{Options: options, usable: settings.Default()}
+	d := &daemon{Options: options, file: &settings.File{Path: options.Home.State("settings.toml")}}
 	err := d.runLocked(ctx, launcher.ready)
 	if errors.Is(err, errRunning) && options.Detached {
 		launcher.ready()
@@ -139,7 +138,10 @@ func (d *daemon) serve(ctx context.Context, listeners ...net.Listener) (err erro
 		Handler: api.New(api.Config{
 			Store: d.store, Engine: d.engine, Workspaces: d.engine.Workspaces, Schedules: d.schedules, Terminals: d.terminals,
 			URL: d.url, Page: frontend.Files(),
-			Daemon: api.Daemon{Status: d.status, Stop: d.stop, Restart: d.restart, Diagnose: d.diagnose, Harnesses: d.harnesses},
+			Daemon: api.Daemon{
+				Status: d.status, Stop: d.stop, Restart: d.restart, Diagnose: d.diagnose,
+				Harnesses: d.harnesses, Kinds: d.kinds, Settings: d.getSettings, EditSettings: d.editSettings,
+			},
 		}),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ConnContext:       api.ConnContext,
@@ -159,15 +161,4 @@ func (d *daemon) serve(ctx context.Context, listeners ...net.Listener) (err erro
 	defer cancel()
 	_ = server.Shutdown(grace)
 	return errors.Join(err, server.Close())
-}
-
-// settings reads the file afresh, so that an edit needs no restart.
-func (d *daemon) settings() (settings.Settings, error) {
-	read, err := settings.Load(d.Home.State("settings.toml"))
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if err == nil {
-		d.usable = read
-	}
-	return d.usable, err
 }

@@ -6,9 +6,12 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
+	"osmia/core/harness"
 	"osmia/core/platform"
+	"osmia/core/settings"
 	"osmia/core/wire"
 )
 
@@ -33,29 +36,55 @@ func (d *daemon) warnings() []string {
 	return slices.DeleteFunc(warnings, func(warning string) bool { return warning == "" })
 }
 
-// harnesses looks again at the login shell if one is not ready, since the owner may just have fixed that.
+// harnesses looks again at the login shell if one needs mending, since the owner may just have done that.
 func (d *daemon) harnesses(ctx context.Context) ([]wire.Harness, error) {
-	found, err := d.describeHarnesses(ctx)
-	if err != nil || d.InheritEnv || !slices.ContainsFunc(found, func(h wire.Harness) bool { return !h.Ready }) {
-		return found, err
+	current, _ := d.settings()
+	catalog := slices.DeleteFunc(d.offered(current), func(h harness.Harness) bool { return h.Scripted && !demoMode() })
+	found := make([]wire.Harness, len(catalog))
+	describeUnready := func(env []string) {
+		var all sync.WaitGroup
+		for i, h := range catalog {
+			if !found[i].Ready {
+				all.Go(func() { found[i] = h.Describe(ctx, env, current.Commands[h.Name]) })
+			}
+		}
+		all.Wait()
 	}
-	d.login.Refresh()
-	return d.describeHarnesses(ctx)
-}
-
-func (d *daemon) describeHarnesses(ctx context.Context) ([]wire.Harness, error) {
 	env, err := d.login.Environ(ctx)
 	if err != nil {
 		return nil, err
 	}
-	current, _ := d.settings()
-	found := []wire.Harness{}
-	for _, h := range d.catalog() {
-		if !h.Scripted || demoMode() {
-			found = append(found, h.Describe(ctx, env, current.Commands[h.Name]))
-		}
+	describeUnready(env)
+	if !slices.ContainsFunc(found, func(h wire.Harness) bool { return needsMending(h, current) }) {
+		return found, nil
 	}
-	return found, nil
+	d.login.Refresh()
+	fresh, err := d.login.Environ(ctx)
+	if err == nil && !slices.Equal(fresh, env) {
+		describeUnready(fresh)
+	}
+	return found, err
+}
+
+// needsMending excuses a harness that is off, or that the owner has neither installed nor asked for.
+func needsMending(h wire.Harness, current settings.Settings) bool {
+	wanted := h.Enabled && (h.Installed || current.Commands[h.Name] != "")
+	return !h.Ready && (wanted || h.Name == current.Harness)
+}
+
+func checkHarness(h wire.Harness, current settings.Settings) wire.Check {
+	switch {
+	case needsMending(h, current) && !h.Enabled:
+		return wire.Check{Name: h.Label, Detail: "It is turned off, but is the harness for new threads; turn it on, or change default_harness."}
+	case needsMending(h, current):
+		return wire.Check{Name: h.Label, Detail: h.Problem, Fix: h.Fix}
+	case !h.Enabled:
+		return check(h.Label, "turned off", "")
+	case !h.Installed:
+		return check(h.Label, "not installed; to use it, run `"+h.Fix+"`", "")
+	}
+	paid := map[wire.Billing]string{wire.BySubscription: ", signed in, paid by a subscription", wire.ByAPIKey: ", signed in, paid by an API key"}
+	return check(h.Label, strings.TrimSpace(h.Version+" "+h.Path)+paid[h.Billing], "")
 }
 
 func (d *daemon) diagnose(ctx context.Context) ([]wire.Check, error) {
@@ -63,18 +92,16 @@ func (d *daemon) diagnose(ctx context.Context) ([]wire.Check, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, badSettings := d.settings()
+	current, badSettings := d.settings()
 	checks := []wire.Check{
 		check("Daemon", fmt.Sprintf("version %s at %s", wire.Version, d.url), strings.TrimSpace(d.portWarning+" "+strings.Join(d.engine.Faults(), " "))),
 		d.checkDisk(),
 		check("Database", "no damage found", problem(d.store.Check(ctx))),
-		check("Settings", d.Home.State("settings.toml"), problem(badSettings)),
+		check("Settings", d.file.Path, problem(badSettings)),
 		check("Login shell", platform.Shell(), d.login.Problem()),
 	}
 	for _, h := range harnesses {
-		c := check(h.Label, strings.TrimSpace(h.Version+" "+h.Path), h.Problem)
-		c.Fix = h.Fix
-		checks = append(checks, c)
+		checks = append(checks, checkHarness(h, current))
 	}
 	return checks, nil
 }

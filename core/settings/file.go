@@ -1,0 +1,98 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"osmia/core/wire"
+)
+
+// File follows a settings file as it is edited.
+type File struct {
+	Path string
+
+	mu sync.Mutex
+	// text is what was last parsed, and fault what was wrong with it.
+	text   string
+	fault  error
+	usable *Settings
+}
+
+// Read returns the settings as they stand, and parses the file only if it has changed. While it has
+// a fault, they are the last that were sound or, if there were none, what can be read of it.
+func (f *File) Read() (Settings, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.read()
+}
+
+func (f *File) read() (Settings, error) {
+	text, err := readText(f.Path)
+	if f.usable == nil || err == nil && text != f.text {
+		parsed, fault := parse(text)
+		if f.text, f.fault = text, nil; fault != nil {
+			f.fault = fmt.Errorf("%s, %w", f.Path, fault)
+		}
+		if f.usable == nil || fault == nil {
+			f.usable = &parsed
+		}
+	}
+	if err != nil {
+		return *f.usable, err
+	}
+	return *f.usable, f.fault
+}
+
+// Edit changes some values and leaves every other byte alone. It refuses a file that has a fault.
+func (f *File) Edit(edit wire.SettingsEdit) (Settings, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	current, err := f.read()
+	if err != nil {
+		return current, wire.Errorf(wire.Conflict, "nothing was changed, since the file needs mending first: %v", err)
+	}
+	text := f.text
+	for _, change := range changes(edit) {
+		if text, err = set(text, change); err != nil {
+			return current, wire.Errorf(wire.Invalid, "%v", err)
+		}
+	}
+	if text != f.text {
+		if err := replace(f.Path, text); err != nil {
+			return current, fmt.Errorf("writing the settings: %w", err)
+		}
+	}
+	return f.read()
+}
+
+// replace swaps the file's content in one step. A link into someone's dotfiles stays a link.
+func replace(path, text string) error {
+	mode := fs.FileMode(0o600)
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode().Perm()
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return err
+		}
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), ".settings-*")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(draft.Name()) }()
+	_, err = draft.WriteString(text)
+	if err := errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(draft.Name(), path); err != nil {
+		return err
+	}
+	dir, err := os.Open(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}
