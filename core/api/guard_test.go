@@ -90,7 +90,7 @@ func TestEveryRouteNeedsATokenAndAgentsGetOnlyTheirs(t *testing.T) {
 	if got := strings.Join(public, " "); got != "ticket.redeem" {
 		t.Errorf("open to anyone: %s", got)
 	}
-	want := "daemon.doctor daemon.status events harness.list inbox.list log.output log.read overview.get project.list prompt.send prompt.wait " +
+	want := "daemon.doctor daemon.status events harness.kinds harness.list inbox.list log.export log.find log.output log.read overview.get project.list prompt.send prompt.wait " +
 		"rule.list schedule.add schedule.callback schedule.get schedule.list thread.create thread.get thread.list /mcp"
 	if got := strings.Join(forAgents, " "); got != want {
 		t.Errorf("open to agents: %s", got)

@@ -5,6 +5,7 @@ import (
 
 	"osmia/core/conversation"
 	"osmia/core/wire"
+	"osmia/core/workspace"
 )
 
 func (s *server) bindOperations() {
@@ -13,6 +14,9 @@ func (s *server) bindOperations() {
 	bind(s, wire.RestartDaemon, noOutput(s.Daemon.Restart))
 	bind(s, wire.Diagnose, noInput(s.Daemon.Diagnose))
 	bind(s, wire.ListHarnesses, noInput(s.Daemon.Harnesses))
+	bind(s, wire.ListAbilities, noInput(s.Daemon.Kinds))
+	bind(s, wire.GetSettings, noInput(s.Daemon.Settings))
+	bind(s, wire.ChangeSettings, s.Daemon.EditSettings)
 	bind(s, wire.IssueTicket, noInput(s.issueTicket))
 	bind(s, wire.RedeemTicket, s.redeemTicket)
 	bind(s, wire.GetOverview, noInput(s.overview))
@@ -53,11 +57,17 @@ func (s *server) bindOperations() {
 	bind(s, wire.ResumePrompt, s.Engine.Resume)
 	bind(s, wire.ReadLog, s.Engine.ReadLog)
 	bind(s, wire.ReadOutput, s.Engine.ReadOutput)
+	bind(s, wire.FindInLog, s.Engine.FindInLog)
+	bind(s, wire.ExportLog, s.Engine.Export)
+	bind(s, wire.ListHistory, noInput(s.Engine.History))
+	bind(s, wire.CompleteFile, (&workspace.Completer{Workspaces: s.Workspaces}).Complete)
 
 	bind(s, wire.ListInbox, noInput(s.inbox.List))
 	bind(s, wire.AnswerInbox, s.Engine.Answer)
 	bind(s, wire.ListRules, noInput(s.rules.List))
 	bind(s, wire.AddRule, s.rules.Add)
+	bind(s, wire.EditRule, s.rules.Edit)
+	bind(s, wire.ListDecisions, s.rules.Decisions)
 	bind(s, wire.RemoveRule, noOutput(func(ctx context.Context, in wire.ByID) error { return s.rules.Remove(ctx, in.ID) }))
 
 	bind(s, wire.AddSchedule, asCaller(s.Schedules.Add))

@@ -33,24 +33,44 @@ func (r Rules) For(ctx context.Context, thread store.Thread, tool wire.ToolKind)
 
 // Add stores a rule. Its project and thread may be given by name.
 func (r Rules) Add(ctx context.Context, rule wire.NewRule) (added wire.Rule, err error) {
-	if rule.Pattern = strings.TrimSpace(rule.Pattern); rule.Pattern == "" {
-		return added, wire.Errorf(wire.Invalid, "the pattern is empty; use * to match every call")
-	}
 	err = r.Store.Write(ctx, func(tx *store.Tx) (err error) {
-		if rule.Project != "" {
-			if rule.Project, err = tx.Resolve(ctx, store.Projects, rule.Project); err != nil {
-				return err
-			}
+		if rule, err = checked(ctx, tx, rule); err == nil {
+			added, err = AddRule(ctx, tx, rule)
 		}
-		if rule.Thread != "" {
-			if rule.Thread, err = tx.Resolve(ctx, store.Threads, rule.Thread); err != nil {
-				return err
-			}
-		}
-		added, err = AddRule(ctx, tx, rule)
 		return err
 	})
 	return added, err
+}
+
+// Edit replaces a rule, which keeps its id and its place in the list.
+func (r Rules) Edit(ctx context.Context, rule wire.Rule) (wire.Rule, error) {
+	err := r.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		if rule.ID, err = tx.Resolve(ctx, store.Rules, rule.ID); err != nil {
+			return err
+		}
+		if rule.NewRule, err = checked(ctx, tx, rule.NewRule); err != nil {
+			return err
+		}
+		return tx.UpdateRule(ctx, store.UpdateRuleParams{
+			ID: rule.ID, Effect: rule.Effect, Tool: rule.Tool, Pattern: rule.Pattern, Exact: rule.Exact,
+			Project: store.Optional(rule.Project), Thread: store.Optional(rule.Thread),
+		})
+	})
+	return rule, err
+}
+
+// checked gives a rule as it is stored.
+func checked(ctx context.Context, tx *store.Tx, rule wire.NewRule) (_ wire.NewRule, err error) {
+	if rule.Pattern = strings.TrimSpace(rule.Pattern); rule.Pattern == "" {
+		return rule, wire.Errorf(wire.Invalid, "the pattern is empty; use * to match every call")
+	}
+	if rule.Project != "" {
+		rule.Project, err = tx.Resolve(ctx, store.Projects, rule.Project)
+	}
+	if rule.Thread != "" && err == nil {
+		rule.Thread, err = tx.Resolve(ctx, store.Threads, rule.Thread)
+	}
+	return rule, err
 }
 
 // AddRule stores a rule as part of a larger write, unless it is there already.

@@ -82,6 +82,17 @@ func (q *Queries) ListRules(ctx context.Context) ([]Rule, error) {
 	return items, nil
 }
 
+const rulesEdition = `-- name: RulesEdition :one
+SELECT CAST(coalesce((SELECT value FROM facts WHERE name = 'rules'), '') AS TEXT)
+`
+
+func (q *Queries) RulesEdition(ctx context.Context) (string, error) {
+	row := q.db.QueryRowContext(ctx, rulesEdition)
+	var column_1 string
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const rulesFor = `-- name: RulesFor :many
 SELECT seq, id, effect, tool, pattern, exact, project, thread FROM rules WHERE tool = ? AND (project IS NULL OR project = ?) AND (thread IS NULL OR thread = ?)
 `
@@ -122,4 +133,31 @@ func (q *Queries) RulesFor(ctx context.Context, arg RulesForParams) ([]Rule, err
 		return nil, err
 	}
 	return items, nil
+}
+
+const updateRule = `-- name: UpdateRule :exec
+UPDATE rules SET effect = ?, tool = ?, pattern = ?, exact = ?, project = ?, thread = ? WHERE id = ?
+`
+
+type UpdateRuleParams struct {
+	Effect  wire.Effect
+	Tool    wire.ToolKind
+	Pattern string
+	Exact   bool
+	Project sql.NullString
+	Thread  sql.NullString
+	ID      string
+}
+
+func (q *Queries) UpdateRule(ctx context.Context, arg UpdateRuleParams) error {
+	_, err := q.db.ExecContext(ctx, updateRule,
+		arg.Effect,
+		arg.Tool,
+		arg.Pattern,
+		arg.Exact,
+		arg.Project,
+		arg.Thread,
+		arg.ID,
+	)
+	return err
 }

@@ -230,6 +230,11 @@ CREATE TRIGGER threads_retitle AFTER UPDATE OF title ON threads WHEN NEW.title <
   INSERT INTO changes (topic, id) SELECT 'inbox', i.id FROM inbox i JOIN conversations c ON c.id = i.conversation WHERE c.thread = NEW.id AND i.answer = '';
 END;
 
+-- The gate keeps the rules in memory for as long as this fact stays the same.
+CREATE TRIGGER rules_insert AFTER INSERT ON rules BEGIN REPLACE INTO facts VALUES ('rules', hex(randomblob(8))); END;
+CREATE TRIGGER rules_update AFTER UPDATE ON rules BEGIN REPLACE INTO facts VALUES ('rules', hex(randomblob(8))); END;
+CREATE TRIGGER rules_delete AFTER DELETE ON rules BEGIN UPDATE facts SET value = hex(randomblob(8)) WHERE name = 'rules'; END;
+
 CREATE TRIGGER projects_insert_project AFTER INSERT ON projects BEGIN INSERT INTO changes (topic, id) VALUES ('project', NEW.id); END;
 CREATE TRIGGER projects_update_project AFTER UPDATE ON projects BEGIN INSERT INTO changes (topic, id) VALUES ('project', NEW.id); END;
 CREATE TRIGGER projects_delete_project AFTER DELETE ON projects BEGIN INSERT INTO changes (topic, id) VALUES ('project', OLD.id); END;

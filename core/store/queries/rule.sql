@@ -9,3 +9,9 @@ SELECT * FROM rules WHERE tool = ? AND (project IS NULL OR project = ?) AND (thr
 
 -- name: DeleteRule :exec
 DELETE FROM rules WHERE id = ?;
+
+-- name: UpdateRule :exec
+UPDATE rules SET effect = ?, tool = ?, pattern = ?, exact = ?, project = ?, thread = ? WHERE id = ?;
+
+-- name: RulesEdition :one
+SELECT CAST(coalesce((SELECT value FROM facts WHERE name = 'rules'), '') AS TEXT);

@@ -1,0 +1,14 @@
+-- name: AddDecision :one
+INSERT INTO decisions (thread, time, tool, allowed, decider, why, summary) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING seq;
+
+-- name: ForgetDecisions :exec
+DELETE FROM decisions WHERE seq <= ?;
+
+-- name: ListDecisions :many
+SELECT sqlc.embed(d), t.title FROM decisions d JOIN threads t ON t.id = d.thread WHERE d.seq < ? ORDER BY d.seq DESC LIMIT ?;
+
+-- name: ListThreadDecisions :many
+SELECT sqlc.embed(d), t.title FROM decisions d JOIN threads t ON t.id = d.thread WHERE d.thread = ? AND d.seq < ? ORDER BY d.seq DESC LIMIT ?;
+
+-- name: ExplainInboxItem :exec
+UPDATE inbox SET why = ? WHERE id = ? AND answer = '';
