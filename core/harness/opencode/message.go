@@ -2,6 +2,8 @@ package opencode
 
 import (
 	"cmp"
+	"encoding/json"
+	"fmt"
 	"strings"
 )
 
@@ -59,7 +61,8 @@ type part struct {
 		Input                 object
 		Metadata              struct {
 			SessionID string
-			Exit      int
+			// Exit is null for a command that was stopped or timed out.
+			Exit json.RawMessage
 		}
 	}
 	Cost   float64
@@ -82,12 +85,20 @@ type failure struct {
 	Data struct {
 		Message, Path string
 		StatusCode    int
+		// Issues are the faults in a configuration.
+		Issues []struct {
+			Message string
+			Path    []any
+		}
 	}
 }
 
 // String leaves out the stack trace that some failures come with.
 func (f failure) String() string {
 	text, _, _ := strings.Cut(cmp.Or(f.Data.Message, f.Name), "\n    at ")
+	for _, issue := range f.Data.Issues {
+		text += fmt.Sprintf("; %s at %v", issue.Message, issue.Path)
+	}
 	if f.Data.Path != "" {
 		return f.Data.Path + ": " + strings.TrimSpace(text)
 	}

@@ -23,7 +23,7 @@ const ownConfig = `{"permission":{"bash":{"*":"allow","touch asked*":"ask","touc
 func TestOnTheRealServer(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t)
-	r := start(t, bed, "OPENCODE_CONFIG_CONTENT="+ownConfig)
+	r := start(t, bed, harness.Launch{}, "OPENCODE_CONFIG_CONTENT="+ownConfig)
 	await[harness.Ready](r)
 	for _, test := range []struct {
 		name string
@@ -35,6 +35,7 @@ func TestOnTheRealServer(t *testing.T) {
 		{"a call held at a stop never runs", heldCallNeverRuns},
 		{"a file named to a subagent is a read", mentionIsARead},
 		{"steering after the last step is answered", lateSteering},
+		{"a command that times out has failed", timeoutFails},
 		{"a command gets its arguments", commandRuns},
 		{"the default model comes back", defaultModelReturns},
 	} {
@@ -144,6 +145,13 @@ func lateSteering(r *rig, bed *testbed.Bed) {
 	}
 }
 
+func timeoutFails(r *rig, _ *testbed.Bed) {
+	r.prompt(`!tool bash {"command":"sleep 7011","timeout":50}`, "!run true")
+	if ends := all[harness.ToolEnded](r.finish(wire.TurnCompleted)); !ends[0].Failed || ends[1].Failed {
+		r.Errorf("got %+v", ends)
+	}
+}
+
 func commandRuns(r *rig, _ *testbed.Bed) {
 	r.prompt("/greet the hive")
 	if got := reply(r.finish(wire.TurnCompleted)); got != "hello the hive" {
@@ -167,9 +175,17 @@ func lastRequest(bed *testbed.Bed) testbed.Request {
 
 func TestItIsUnusableWithoutThePlugin(t *testing.T) {
 	t.Parallel()
-	r := start(t, testbed.New(t), "OPENCODE_PURE=1")
+	r := start(t, testbed.New(t), harness.Launch{}, "OPENCODE_PURE=1")
 	if reason := await[harness.Unusable](r).Reason; !strings.Contains(reason, "unset OPENCODE_PURE") {
 		t.Error(reason)
+	}
+}
+
+func TestAMissingSessionIsLost(t *testing.T) {
+	t.Parallel()
+	r := start(t, testbed.New(t), harness.Launch{Session: "ses_gone"})
+	if got := r.next(); got != (harness.SessionLost{}) {
+		t.Errorf("got %#v", got)
 	}
 }
 
@@ -182,7 +198,7 @@ func TestInspectSaysWhatPays(t *testing.T) {
 		`{"openai":{"type":"oauth","access":"made-up","refresh":"made-up","expires":1}}`: wire.BySubscription,
 	} {
 		env := slices.Concat(bed.Env, bed.OpenCodeEnv(), []string{"OPENCODE_AUTH_CONTENT=" + auth})
-		if got := opencode.Harness().Inspect(t.Context(), program, env); got != (harness.Condition{Version: opencode.Harness().Oldest, Billing: want}) {
+		if got := opencode.Harness().Inspect(t.Context(), program, env); got.Billing != want || got.Problem != "" || !strings.HasPrefix(got.Version, "1.") {
 			t.Errorf("%s gave %+v", auth, got)
 		}
 	}

@@ -83,7 +83,8 @@ func (d *driver) tool(p *part, parent string) (out events) {
 	}
 	delete(t.Tools, p.ID)
 	delete(d.Allowed, p.CallID)
-	return append(out, harness.ToolEnded{Key: p.ID, Output: cmp.Or(state.Error, state.Output), Failed: state.Status == "error" || state.Metadata.Exit != 0})
+	failed := state.Status == "error" || cmp.Or(string(state.Metadata.Exit), "0") != "0"
+	return append(out, harness.ToolEnded{Key: p.ID, Output: cmp.Or(state.Error, state.Output), Failed: failed})
 }
 
 // cut closes the text before a tool call, which some providers leave open until after it.

@@ -28,9 +28,8 @@ type rig struct {
 	pending []harness.Event
 }
 
-func start(t *testing.T, bed *testbed.Bed, extra ...string) *rig {
+func start(t *testing.T, bed *testbed.Bed, launch harness.Launch, extra ...string) *rig {
 	t.Helper()
-	var launch harness.Launch
 	launch.Program, launch.Osmia = filepath.Join(bed.User, ".local", "bin", "opencode"), bed.Binary
 	launch.Scratch, launch.Folders = t.TempDir(), []string{bed.Dir}
 	launch.Tools = harness.ToolServer{Name: "osmia", Command: []string{"/usr/bin/false"}}
