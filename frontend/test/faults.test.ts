@@ -57,6 +57,7 @@ test("a draft outlives a reload, a change of screen and a failed send", async ()
 });
 
 test("a new thread whose answer was lost is not doubled by a retry", async () => {
+  await lab.daemon.thread();
   const before = await lab.daemon.call("thread.list", {});
   const page = await lab.open("#/new");
   await page.route("**/api/prompt.send", (route) => route.fetch().then(() => route.abort()), { times: 1 });

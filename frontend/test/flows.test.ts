@@ -1,4 +1,4 @@
-import { mkdir, readFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { button, composer, replies, rig, send, sidebar, transcript } from "./rig";
@@ -182,4 +182,23 @@ test("a phone shows the sidebar and the thread one at a time", async () => {
   await send(page, `!say ${"wide".repeat(100)}\\n\\n\`\`\`\\n${"code".repeat(100)}\\n\`\`\``);
   await page.getByText(/^Done at/).waitFor();
   expect(await transcript(page).evaluate((list) => list.scrollWidth - list.clientWidth)).toBe(0);
+});
+
+test("a new thread takes the mode in settings.toml until the owner picks another", async () => {
+  await lab.daemon.thread();
+  await writeFile(join(lab.daemon.env.OSMIA_HOME, "state", "settings.toml"), 'default_permissions = "ask"\n');
+  const page = await lab.open("#/new");
+  await page.getByRole("button", { name: /Harness: Demo/ }).waitFor();
+  await button(page, "Permissions: Ask first").waitFor();
+  await send(page, "!say Careful.");
+  await replies(page).getByText("Careful.").waitFor();
+  await button(page, "Permissions: Ask first").waitFor();
+
+  await page.goBack();
+  await page.getByText("What should we do").waitFor();
+  await button(page, "Permissions: Ask first").click();
+  await page.getByRole("menuitemradio", { name: "Full access" }).click();
+  await send(page, "!say Bold.");
+  await replies(page).getByText("Bold.").waitFor();
+  await button(page, "Permissions: Full access").waitFor();
 });

@@ -13,7 +13,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Check the data folder, settings, login shell and harnesses. */
+        /**
+         * Check the data folder, settings, login shell and harnesses.
+         * @description For the owner and agents.
+         */
         post: operations["daemon.doctor"];
         delete?: never;
         options?: never;
@@ -30,7 +33,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Replace the daemon. Agents and terminals keep running. */
+        /**
+         * Replace the daemon. Agents and terminals keep running.
+         * @description For the owner only.
+         */
         post: operations["daemon.restart"];
         delete?: never;
         options?: never;
@@ -47,7 +53,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Describe the daemon and count what it is running. */
+        /**
+         * Describe the daemon and count what it is running.
+         * @description For the owner and agents.
+         */
         post: operations["daemon.status"];
         delete?: never;
         options?: never;
@@ -64,7 +73,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** End every agent and terminal, then the daemon. */
+        /**
+         * End every agent and terminal, then the daemon.
+         * @description For the owner only.
+         */
         post: operations["daemon.stop"];
         delete?: never;
         options?: never;
@@ -81,7 +93,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Find the harnesses and ask each whether it is signed in. */
+        /**
+         * Find the harnesses and ask each whether it is signed in.
+         * @description For the owner and agents.
+         */
         post: operations["harness.list"];
         delete?: never;
         options?: never;
@@ -98,7 +113,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Answer an approval or dismiss a failure. The first answer wins, and a different one later is a conflict. */
+        /**
+         * Answer an approval or dismiss a failure. The first answer wins, and a different one later is a conflict.
+         * @description For the owner only.
+         */
         post: operations["inbox.answer"];
         delete?: never;
         options?: never;
@@ -115,7 +133,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** List what waits for the owner, oldest first. */
+        /**
+         * List what waits for the owner, oldest first.
+         * @description For the owner and agents.
+         */
         post: operations["inbox.list"];
         delete?: never;
         options?: never;
@@ -132,7 +153,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Read the whole text of an item that holds only a preview. */
+        /**
+         * Read the whole text of an item that holds only a preview.
+         * @description For the owner and agents.
+         */
         post: operations["log.output"];
         delete?: never;
         options?: never;
@@ -149,7 +173,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Read a page of the log, oldest first. The default is the last page. */
+        /**
+         * Read a page of the log, oldest first. The default is the last page.
+         * @description For the owner and agents.
+         */
         post: operations["log.read"];
         delete?: never;
         options?: never;
@@ -166,7 +193,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Read everything that a sidebar or a menu shows, with the cursor to follow from. */
+        /**
+         * Read everything that a sidebar or a menu shows, with the cursor to follow from.
+         * @description For the owner and agents.
+         */
         post: operations["overview.get"];
         delete?: never;
         options?: never;
@@ -183,7 +213,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Add folders as a project. Adding the same folders again returns the same project. */
+        /**
+         * Add folders as a project. Adding the same folders again returns the same project.
+         * @description For the owner only.
+         */
         post: operations["project.add"];
         delete?: never;
         options?: never;
@@ -200,7 +233,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Rename a project or replace its folders. Its threads keep theirs. */
+        /**
+         * Rename a project or replace its folders. Its threads keep theirs.
+         * @description For the owner only.
+         */
         post: operations["project.edit"];
         delete?: never;
         options?: never;
@@ -217,7 +253,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** List the projects by name. */
+        /**
+         * List the projects by name.
+         * @description For the owner and agents.
+         */
         post: operations["project.list"];
         delete?: never;
         options?: never;
@@ -234,7 +273,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Remove a project and its rules. Its threads and folders stay. */
+        /**
+         * Remove a project and its rules. Its threads and folders stay.
+         * @description For the owner only.
+         */
         post: operations["project.remove"];
         delete?: never;
         options?: never;
@@ -251,7 +293,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Take a prompt out of the queue before it is sent. */
+        /**
+         * Take a prompt out of the queue before it is sent.
+         * @description For the owner only.
+         */
         post: operations["prompt.cancel"];
         delete?: never;
         options?: never;
@@ -268,7 +313,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Follow up a turn that did not complete: ask the agent to continue if it had the prompt, or else send it again. Twice is once. */
+        /**
+         * Follow up a turn that did not complete: ask the agent to continue if it had the prompt, or else send it again. Twice is once.
+         * @description For the owner only.
+         */
         post: operations["prompt.resume"];
         delete?: never;
         options?: never;
@@ -285,7 +333,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Queue a prompt. It is on disk before this returns. */
+        /**
+         * Queue a prompt. It is on disk before this returns.
+         * @description For the owner and agents.
+         */
         post: operations["prompt.send"];
         delete?: never;
         options?: never;
@@ -302,7 +353,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Wait for a prompt's turn to end, and return its outcome and reply. */
+        /**
+         * Wait for a prompt's turn to end, and return its outcome and reply.
+         * @description For the owner and agents.
+         */
         post: operations["prompt.wait"];
         delete?: never;
         options?: never;
@@ -319,7 +373,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Add a permission rule. */
+        /**
+         * Add a permission rule.
+         * @description For the owner only.
+         */
         post: operations["rule.add"];
         delete?: never;
         options?: never;
@@ -336,7 +393,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** List the permission rules. */
+        /**
+         * List the permission rules.
+         * @description For the owner and agents.
+         */
         post: operations["rule.list"];
         delete?: never;
         options?: never;
@@ -353,7 +413,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Remove a permission rule. */
+        /**
+         * Remove a permission rule.
+         * @description For the owner only.
+         */
         post: operations["rule.remove"];
         delete?: never;
         options?: never;
@@ -370,7 +433,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Schedule a one-time prompt. */
+        /**
+         * Schedule a one-time prompt.
+         * @description For the owner and agents.
+         */
         post: operations["schedule.add"];
         delete?: never;
         options?: never;
@@ -387,7 +453,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Send a prompt back to this conversation later, once. Use it whenever the user asks for something after a delay or at a time. It needs no confirmation and survives restarts. Do not sleep or poll instead. */
+        /**
+         * Send a prompt back to this conversation later, once. Use it whenever the user asks for something after a delay or at a time. It needs no confirmation and survives restarts. Do not sleep or poll instead.
+         * @description For the owner and agents.
+         */
         post: operations["schedule.callback"];
         delete?: never;
         options?: never;
@@ -404,7 +473,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Cancel a schedule whose prompt has not been sent. */
+        /**
+         * Cancel a schedule whose prompt has not been sent.
+         * @description For the owner only.
+         */
         post: operations["schedule.cancel"];
         delete?: never;
         options?: never;
@@ -421,7 +493,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Describe a schedule. */
+        /**
+         * Describe a schedule.
+         * @description For the owner and agents.
+         */
         post: operations["schedule.get"];
         delete?: never;
         options?: never;
@@ -438,7 +513,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** List the schedules, the soonest first, then the finished ones. */
+        /**
+         * List the schedules, the soonest first, then the finished ones.
+         * @description For the owner and agents.
+         */
         post: operations["schedule.list"];
         delete?: never;
         options?: never;
@@ -455,7 +533,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Resume a paused schedule. If its time has passed, it runs now. */
+        /**
+         * Resume a paused schedule. If its time has passed, it runs now.
+         * @description For the owner only.
+         */
         post: operations["schedule.resume"];
         delete?: never;
         options?: never;
@@ -472,7 +553,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** End a terminal and its processes. */
+        /**
+         * End a terminal and its processes.
+         * @description For the owner only.
+         */
         post: operations["terminal.close"];
         delete?: never;
         options?: never;
@@ -489,7 +573,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** List terminals, oldest first. */
+        /**
+         * List terminals, oldest first.
+         * @description For the owner only.
+         */
         post: operations["terminal.list"];
         delete?: never;
         options?: never;
@@ -506,7 +593,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Run the login shell, or a command, in a thread's folder. */
+        /**
+         * Run the login shell, or a command, in a thread's folder.
+         * @description For the owner only.
+         */
         post: operations["terminal.open"];
         delete?: never;
         options?: never;
@@ -523,7 +613,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Read a terminal's screen as text. */
+        /**
+         * Read a terminal's screen as text.
+         * @description For the owner only.
+         */
         post: operations["terminal.screen"];
         delete?: never;
         options?: never;
@@ -540,7 +633,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Type into a terminal. */
+        /**
+         * Type into a terminal.
+         * @description For the owner only.
+         */
         post: operations["terminal.send"];
         delete?: never;
         options?: never;
@@ -557,7 +653,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** End a thread's processes, pause its schedules and put it away. */
+        /**
+         * End a thread's processes, pause its schedules and put it away.
+         * @description For the owner only.
+         */
         post: operations["thread.archive"];
         delete?: never;
         options?: never;
@@ -574,7 +673,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Start a thread with one conversation. */
+        /**
+         * Start a thread with one conversation.
+         * @description For the owner and agents.
+         */
         post: operations["thread.create"];
         delete?: never;
         options?: never;
@@ -591,7 +693,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** End a thread's processes and delete its history. */
+        /**
+         * End a thread's processes and delete its history.
+         * @description For the owner only.
+         */
         post: operations["thread.delete"];
         delete?: never;
         options?: never;
@@ -608,7 +713,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Rename a thread or change its permission mode. */
+        /**
+         * Rename a thread or change its permission mode.
+         * @description For the owner only.
+         */
         post: operations["thread.edit"];
         delete?: never;
         options?: never;
@@ -625,7 +733,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Describe a thread. */
+        /**
+         * Describe a thread.
+         * @description For the owner and agents.
+         */
         post: operations["thread.get"];
         delete?: never;
         options?: never;
@@ -642,7 +753,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** List threads, the most recently active first. */
+        /**
+         * List threads, the most recently active first.
+         * @description For the owner and agents.
+         */
         post: operations["thread.list"];
         delete?: never;
         options?: never;
@@ -659,7 +773,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Bring an archived thread back. */
+        /**
+         * Bring an archived thread back.
+         * @description For the owner only.
+         */
         post: operations["thread.restore"];
         delete?: never;
         options?: never;
@@ -676,7 +793,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** End the current turn and its commands, and return once they have ended. */
+        /**
+         * End the current turn and its commands, and return once they have ended.
+         * @description For the owner only.
+         */
         post: operations["thread.stop"];
         delete?: never;
         options?: never;
@@ -693,7 +813,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Start a parked harness ahead of a prompt. */
+        /**
+         * Start a parked harness ahead of a prompt.
+         * @description For the owner only.
+         */
         post: operations["thread.wake"];
         delete?: never;
         options?: never;
@@ -710,7 +833,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Make a one-time sign-in ticket for a browser. */
+        /**
+         * Make a one-time sign-in ticket for a browser.
+         * @description For the owner only.
+         */
         post: operations["ticket.issue"];
         delete?: never;
         options?: never;
@@ -1080,8 +1206,15 @@ export interface components {
         Status: {
             /** @description Whether this is a throwaway demo profile. */
             demo: boolean;
+            /** @description What a new thread gets by default. */
+            harness: string;
             /** @description The data folder. */
             home: string;
+            /**
+             * @description The same.
+             * @enum {string}
+             */
+            permissions: "ask" | "edits" | "full";
             /** Format: int64 */
             pid: number;
             running: boolean;

@@ -16,7 +16,7 @@ interface Prefs {
   /** The choices for the next new thread. An empty project means none. */
   project?: string;
   harness?: string;
-  mode: Mode;
+  mode?: Mode;
 }
 
 /** How this window or browser likes things. It survives a reload. */
@@ -29,7 +29,6 @@ export const usePrefs = create<Prefs>()(
       terminalHeight: 280,
       terminals: [],
       folded: ["archived"],
-      mode: "edits",
     }),
     { name: "osmia.prefs" },
   ),

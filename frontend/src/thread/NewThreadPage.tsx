@@ -1,6 +1,6 @@
 import { Bot, Folder, FolderPlus, MessagesSquare } from "lucide-react";
 import { call } from "../api/client";
-import { useHarnesses } from "../api/queries";
+import { useCall, useHarnesses } from "../api/queries";
 import type { Harness, Project } from "../api/types";
 import { Composer } from "../composer/Composer";
 import type { Draft } from "../composer/draft";
@@ -29,11 +29,18 @@ function NewThread() {
   const projects = useStore((store) => store.overview.projects);
   const harnesses = useHarnesses().data ?? [];
   const project = chooseProject(projects, prefs.project);
-  const harness = chooseHarness(harnesses, prefs.harness);
+  const defaults = useCall("daemon.status", {}).data;
+  const harness = chooseHarness(harnesses, prefs.harness, defaults?.harness);
+  const mode = prefs.mode ?? defaults?.permissions;
 
   async function start({ id, key, text }: Draft) {
-    const choices = { project: project?.id, harness: harness?.name ?? prefs.harness, permissions: prefs.mode };
-    const thread = await call("thread.create", { ...choices, key: [id, ...Object.values(choices)].join(":") });
+    const thread = await call("thread.create", {
+      project: project?.id,
+      harness: harness?.name ?? prefs.harness,
+      permissions: mode,
+      // A retry means the same thread, unless the owner has chosen otherwise since.
+      key: [id, project?.id, prefs.harness, prefs.mode].join(":"),
+    });
     await call("prompt.send", { thread: thread.id, text, key });
     expectThread(thread);
     navigate(threadHref(thread.id));
@@ -49,7 +56,7 @@ function NewThread() {
         <Composer name="new" rows={3} placeholder="Describe a change, or ask a question" deliver={start}>
           <ProjectPicker projects={projects} project={project} />
           {harness && <HarnessPicker harnesses={harnesses} harness={harness} />}
-          <ModePicker mode={prefs.mode} harness={harness} onChange={(mode) => usePrefs.setState({ mode })} />
+          {mode && <ModePicker mode={mode} harness={harness} onChange={(mode) => usePrefs.setState({ mode })} />}
         </Composer>
         {harness && !harness.ready && (
           <div className="mt-6">
