@@ -63,7 +63,12 @@ func New(config Config) http.Handler { return newServer(config) }
 // Describe returns the OpenAPI document.
 func Describe() ([]byte, error) {
 	document := newServer(Config{}).huma.OpenAPI()
-	document.Components.Schemas.Schema(reflect.TypeFor[wire.Event](), true, "")
+	events := document.Components.Schemas.Schema(reflect.TypeFor[[]wire.Event](), true, "")
+	document.AddOperation(&huma.Operation{
+		Method: http.MethodGet, Path: wire.EventsPath, Security: []map[string][]string{{"token": {}}},
+		Summary:   "Follow changes over a WebSocket. The query takes cursor, conversation and after.",
+		Responses: map[string]*huma.Response{"101": {Description: "Each message is an array of events.", Content: map[string]*huma.MediaType{"application/json": {Schema: events}}}},
+	})
 	return json.MarshalIndent(document, "", "  ")
 }
 
@@ -76,7 +81,7 @@ func newServer(config Config) *server {
 		access: map[string]wire.Access{},
 	}
 	described := huma.DefaultConfig("Osmia", wire.Version)
-	described.Info.Description = "Each operation is a POST of JSON. Changes stream over the WebSocket at " + wire.EventsPath + ", as arrays of Event."
+	described.Info.Description = "Each operation is a POST of JSON."
 	described.CreateHooks, described.OpenAPIPath, described.DocsPath, described.SchemasPath = nil, "", "", ""
 	described.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	s.huma = humago.New(s.mux, described)

@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"maps"
@@ -68,7 +69,7 @@ func TestEveryRouteNeedsATokenAndAgentsGetOnlyTheirs(t *testing.T) {
 	}
 	routes := map[string]string{wire.EventsPath: http.MethodGet, "/api/terminals/x/attach": http.MethodGet, "/mcp": http.MethodPost}
 	for path := range document.Paths {
-		routes[path] = http.MethodPost
+		routes[path] = cmp.Or(routes[path], http.MethodPost)
 	}
 	var public, forAgents []string
 	for _, path := range slices.Sorted(maps.Keys(routes)) {

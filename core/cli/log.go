@@ -43,7 +43,7 @@ func (a *app) logCommand() *cobra.Command {
 		if *last == 0 {
 			log.Items = nil
 		}
-		t := &transcript{a: a, thread: thread.ID, full: *full, streamed: map[string]int{}}
+		t := &transcript{a: a, thread: thread.ID, full: *full, streamed: map[string]*reach{}}
 		if *follow {
 			return t.follow(ctx, log.Items, from)
 		}

@@ -21,10 +21,13 @@ type transcript struct {
 	a      *app
 	thread string
 	full   bool
-	// streamed is how many bytes of each unfinished reply are printed, so that a reconnection doubles nothing.
-	streamed map[string]int
+	// streamed follows each unfinished reply.
+	streamed map[string]*reach
 	midLine  bool
 }
+
+// reach counts a reply's bytes. A daemon that has restarted streams it again from an earlier point.
+type reach struct{ heard, printed int }
 
 func (t *transcript) render(item wire.Item) {
 	if item.Kind == wire.KindReply {
@@ -122,15 +125,21 @@ func (t *transcript) line(c colour, prefix, text string) {
 
 // streamUpTo prints what is new in a reply as it now stands.
 func (t *transcript) streamUpTo(reply wire.Item) {
-	printed := t.streamed[reply.ID]
-	t.streamed[reply.ID] = printed
-	t.streamMore(reply.ID, reply.Text[min(printed, len(reply.Text)):])
+	if t.streamed[reply.ID] == nil {
+		t.streamed[reply.ID] = &reach{}
+	}
+	t.streamed[reply.ID].heard = 0
+	t.streamMore(reply.ID, reply.Text)
 }
 
 // streamMore appends to a reply that has begun. Deltas of anything else are ignored.
 func (t *transcript) streamMore(id, text string) {
-	if _, begun := t.streamed[id]; begun && text != "" {
-		t.streamed[id] += len(text)
+	r := t.streamed[id]
+	if r == nil {
+		return
+	}
+	if r.heard += len(text); r.heard > r.printed {
+		text, r.printed = text[len(text)-(r.heard-r.printed):], r.heard
 		t.midLine = !strings.HasSuffix(text, "\n")
 		t.a.out.printf("%s", plain(text))
 	}
