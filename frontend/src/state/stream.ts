@@ -1,8 +1,11 @@
 import { openSocket } from "../api/client";
 import type { Change } from "../api/types";
 
-/** A fast stream is drawn at most this often, which leaves the page time for keys. */
-const batchMillis = 50;
+let lastTyped = -Infinity;
+addEventListener("keydown", ({ key }) => (lastTyped = key === "Enter" ? -Infinity : performance.now()), true);
+
+/** A fast stream is drawn at most this often. It gives way while the owner types, so that keys come first. */
+const batchMillis = () => (performance.now() - lastTyped < 500 ? 200 : 50);
 
 interface Listener {
   /** The first batch holds everything up to "ready", so that catching up is drawn as one change. */
@@ -23,7 +26,7 @@ export function follow(query: Record<string, string | number>, listener: Listene
     listener.changes(pending, first);
     pending = [];
     first = false;
-    timer = window.setTimeout(flush, batchMillis);
+    timer = window.setTimeout(flush, batchMillis());
   }
 
   function close() {
