@@ -53,7 +53,8 @@ async function timeKey(page: Page, key: string, text: string) {
   const watch = await rowsOf(page).evaluateHandle((rows, text) => {
     let pressed = 0;
     addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
-    const elapsed = new Promise<number>((done) => {
+    const elapsed = new Promise<number>((done, fail) => {
+      setTimeout(() => fail(new Error(`${text} never showed`)), 120_000);
       new MutationObserver((_, observer) => {
         if (!rows.textContent.includes(text)) return;
         observer.disconnect();
@@ -92,7 +93,8 @@ async function timeFlood(page: Page, log: string, round: number) {
 }
 
 async function timeInterrupt(page: Page, command: string, running: string, round: number) {
-  await enter(page, `clear; PS1=stopped-$((${round}))'# '; ${command}`);
+  // The interrupt can cut a colour code short, which then swallows the prompt's first letter.
+  await enter(page, `clear; PS1=xx-stopped-$((${round}))'# '; ${command}`);
   await shows(page, running);
   // Long enough for every buffer on the way to fill.
   await page.waitForTimeout(400);
