@@ -84,6 +84,42 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Follow changes over a WebSocket. The query takes cursor, conversation and after. */
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Each message is an array of events. */
+                101: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Event"][];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/harness.list": {
         parameters: {
             query?: never;
@@ -899,6 +935,23 @@ export interface components {
             code: "invalid" | "unauthorized" | "forbidden" | "not-found" | "conflict" | "too-large" | "disk-full" | "unavailable" | "internal";
             /** @description The cause and the fix, for a person to read. */
             message: string;
+        };
+        Event: {
+            /** Format: int64 */
+            cursor?: number;
+            /** @description Deleted or, for the inbox, answered. */
+            gone?: boolean;
+            id?: string;
+            inbox?: components["schemas"]["InboxItem"];
+            item?: components["schemas"]["Item"];
+            project?: components["schemas"]["Project"];
+            queue?: components["schemas"]["Prompt"][];
+            schedule?: components["schemas"]["Schedule"];
+            terminal?: components["schemas"]["Terminal"];
+            text?: string;
+            thread?: components["schemas"]["Thread"];
+            /** @enum {string} */
+            topic: "project" | "thread" | "inbox" | "schedule" | "terminal" | "queue" | "item" | "live" | "delta" | "ready";
         };
         Harness: {
             /** @description A shell command that solves the problem. */

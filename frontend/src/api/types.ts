@@ -2,6 +2,7 @@ import type { components } from "./schema";
 
 type Schemas = components["schemas"];
 
+export type Change = Schemas["Event"];
 export type Conversation = Schemas["Conversation"];
 export type Failure = Schemas["Error"];
 export type Harness = Schemas["Harness"];
@@ -19,18 +20,3 @@ export type Thread = Schemas["Thread"];
 export type Tool = Schemas["Tool"];
 export type Mode = Conversation["permissions"];
 export type ThreadState = Thread["state"];
-
-export interface Change {
-  topic: "project" | "thread" | "inbox" | "schedule" | "terminal" | "queue" | "item" | "live" | "delta" | "ready";
-  cursor?: number;
-  id?: string;
-  gone?: boolean;
-  project?: Project;
-  thread?: Thread;
-  inbox?: InboxItem;
-  schedule?: Schedule;
-  terminal?: Terminal;
-  queue?: Prompt[];
-  item?: Item;
-  text?: string;
-}
