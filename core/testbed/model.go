@@ -42,7 +42,7 @@ func (m *Model) Fill(tokens int64) { m.filled.Store(tokens) }
 type phrases map[string]string
 
 // usageLimit is the error of a !limit, for each API to word in its own way.
-type usageLimit struct{ resets time.Time }
+type usageLimit struct{ resets time.Time } //nolint:errname // It is named for what the APIs call it.
 
 func (usageLimit) Error() string { return "You have reached your usage limit." }
 

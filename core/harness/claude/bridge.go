@@ -37,19 +37,19 @@ func runBridge(args []string) error {
 		return startChat(args[1:])
 	case len(args) == 2 && args[0] == "hook":
 		return callHook(args[1], os.Stdin, os.Stdout)
-	case len(args) == 4 && args[0] == "follow":
-		return follow(args[1], args[2], args[3])
+	case len(args) == 6 && args[0] == "follow":
+		return follow(args[1], args[2], source{program: args[3], session: args[4], forkAt: args[5]})
 	default:
-		return errors.New("the Claude Code bridge takes `chat COMMAND...`, `hook SOCKET` or `follow SOCKET SCREEN SESSION`")
+		return errors.New("the Claude Code bridge takes `chat COMMAND...`, `hook SOCKET` or `follow SOCKET SCREEN PROGRAM SESSION ANCHOR`")
 	}
 }
 
 // bridge stands in for Claude Code's protocol while its TUI runs in a terminal. One goroutine has all its state.
 type bridge struct {
-	config, screen string
-	session        string
-	transcripts    *transcripts
-	status         string
+	screen      string
+	session     string
+	transcripts *transcripts
+	status      string
 	// stirred is when the TUI last did something, or zero once it has been reported idle.
 	stirred time.Time
 	calls   []*hookCall
@@ -69,10 +69,15 @@ type order struct {
 	} `json:"response"`
 }
 
-func follow(socket, screen, session string) error {
+func follow(socket, screen string, from source) error {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	b := &bridge{config: configDir(), screen: screen, transcripts: newTranscripts()}
+	session, found := from.prepare()
+	if !found {
+		report(reportLost, object{})
+		return nil
+	}
+	b := &bridge{screen: screen, transcripts: newTranscripts()}
 	listener, err := platform.Listen(socket)
 	if err != nil {
 		return err
@@ -81,11 +86,7 @@ func follow(socket, screen, session string) error {
 	calls, orders := make(chan *hookCall), make(chan order)
 	go acceptHooks(ctx, listener, calls)
 	go readOrders(ctx, orders)
-	if session == "" || b.has(session) {
-		report(reportReady, object{})
-	} else {
-		report(reportLost, object{})
-	}
+	report(reportReady, object{"session_id": session})
 	for tick := time.Tick(pollEvery); ; {
 		select {
 		case call := <-calls:
@@ -154,7 +155,7 @@ func (b *bridge) poll() {
 
 // readStatus finds the TUI by its session, as a launcher script may stand between it and its terminal.
 func (b *bridge) readStatus() string {
-	for _, path := range list(filepath.Join(b.config, "sessions"), ".json") {
+	for _, path := range list(filepath.Join(configDir(), "sessions"), ".json") {
 		var found struct {
 			PID               int
 			SessionID, Status string
@@ -167,15 +168,6 @@ func (b *bridge) readStatus() string {
 		}
 	}
 	return ""
-}
-
-func (b *bridge) has(session string) bool {
-	for _, project := range list(filepath.Join(b.config, "projects"), "") {
-		if _, err := os.Stat(filepath.Join(project, session+".jsonl")); err == nil {
-			return true
-		}
-	}
-	return false
 }
 
 func report(subtype string, fields object) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,6 +38,24 @@ func ownModel() string {
 		variable, setting = cmp.Or(variable, found.Env["ANTHROPIC_MODEL"]), cmp.Or(setting, found.Model)
 	}
 	return cmp.Or(variable, os.Getenv("ANTHROPIC_MODEL"), setting, "default")
+}
+
+// source is the session that a TUI is to show, if any.
+type source struct{ program, session, forkAt string }
+
+// prepare returns the session to resume, and whether Claude Code still has it.
+func (s source) prepare() (session string, found bool) {
+	if s.forkAt == "" {
+		return s.session, s.session == "" || slices.ContainsFunc(list(filepath.Join(configDir(), "projects"), ""), func(project string) bool {
+			_, err := os.Stat(filepath.Join(project, s.session+".jsonl"))
+			return err == nil
+		})
+	}
+	// The TUI can only fork a session whole. A command that needs no model has the shorter copy saved.
+	printed, err := exec.Command(s.program, append(resume(s.session, s.forkAt), "--safe-mode", "--output-format=json", "-p", "/goal")...).Output()
+	var result message
+	decode(printed, &result)
+	return result.Session, err == nil && result.Session != ""
 }
 
 func configDir() string {

@@ -71,7 +71,6 @@ func (t *transcripts) tail(path, parent string) (out []tailed) {
 		return nil
 	}
 	defer func() { _ = file.Close() }()
-	appended := t.offsets[path] > 0
 	// Times within a file are not in order, and the file's order is the true one.
 	var latest time.Time
 	for lines := bufio.NewReader(io.NewSectionReader(file, t.offsets[path], 1<<62)); ; {
@@ -80,7 +79,7 @@ func (t *transcripts) tail(path, parent string) (out []tailed) {
 			return out
 		}
 		t.offsets[path] += int64(len(line))
-		if at, fresh := t.admit(line, appended); fresh {
+		if at, fresh := t.admit(line); fresh {
 			if at.After(latest) {
 				latest = at
 			}
@@ -90,7 +89,7 @@ func (t *transcripts) tail(path, parent string) (out []tailed) {
 }
 
 // admit reports whether a line is news of a kind that the driver reads.
-func (t *transcripts) admit(line []byte, appended bool) (at time.Time, fresh bool) {
+func (t *transcripts) admit(line []byte) (at time.Time, fresh bool) {
 	var head struct {
 		Type, UUID, PromptID string
 		Timestamp            time.Time
@@ -98,10 +97,6 @@ func (t *transcripts) admit(line []byte, appended bool) (at time.Time, fresh boo
 	}
 	if !decode(line, &head) {
 		return at, false
-	}
-	// This kind has no time.
-	if head.Type == "permission-mode" {
-		return at, appended
 	}
 	kinds := []string{"user", "assistant", "system", "queue-operation", "queued_command", "goal_status"}
 	wanted := slices.Contains(kinds, head.Type) || slices.Contains(kinds, head.Attachment.Type)

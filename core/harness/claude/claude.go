@@ -3,6 +3,7 @@
 package claude
 
 import (
+	"slices"
 	"strings"
 
 	"osmia/core/harness"
@@ -40,9 +41,9 @@ func environment() []string {
 
 func commandLine(launch harness.Launch) (args, env []string) {
 	if launch.Screen != "" {
-		return []string{launch.Osmia, "bridge", name, "follow", hookSocket(launch), launch.Screen, launch.Session}, nil
+		return []string{launch.Osmia, "bridge", name, "follow", hookSocket(launch), launch.Screen, launch.Program, launch.Session, launch.ForkAt}, nil
 	}
-	args = append([]string{launch.Osmia, "bridge", name, "chat"}, sessionCommand(launch)...)
+	args = slices.Concat([]string{launch.Osmia, "bridge", name, "chat"}, sessionCommand(launch), resume(launch.Session, launch.ForkAt))
 	return append(args,
 		"-p", "--input-format=stream-json", "--output-format=stream-json", "--verbose", "--include-partial-messages", "--permission-prompt-tool=stdio",
 		"--permission-mode=default",
@@ -70,11 +71,15 @@ func sessionCommand(launch harness.Launch) []string {
 	for _, folder := range launch.Folders[1:] {
 		args = append(args, "--add-dir="+folder)
 	}
-	if launch.Session != "" {
-		args = append(args, "--resume="+launch.Session)
+	return args
+}
+
+func resume(session, forkAt string) (args []string) {
+	if session != "" {
+		args = append(args, "--resume="+session)
 	}
-	if launch.ForkAt != "" {
-		args = append(args, "--fork-session", "--resume-session-at="+launch.ForkAt)
+	if forkAt != "" {
+		args = append(args, "--fork-session", "--resume-session-at="+forkAt)
 	}
 	return args
 }

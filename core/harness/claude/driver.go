@@ -52,9 +52,11 @@ type driver struct {
 	// Kept lists the messages that outlived the latest compaction, some of which it sends again.
 	Kept []string
 
-	// HookEvents holds the open requests that are hook calls, and Forms the input of those that are questions.
-	HookEvents map[string]string
-	Forms      map[string]string
+	// Previews holds the labels of the open requests that are previews, and Forms the input of those that are questions.
+	Previews map[string]string
+	Forms    map[string]string
+	// Escalated is the labels of this turn's calls that the gate made the TUI ask about.
+	Escalated []string
 
 	// Tasks is the ids of the background tasks, and Fresh the commands among them begun since the last turn ended.
 	Tasks, Fresh []string
@@ -186,11 +188,17 @@ func (d *driver) result(m *message) (out events) {
 	if d.Context.Size = cmp.Or(m.ModelUsage[d.Model].Window, d.Context.Size); d.Context.Used > 0 {
 		out = append(out, harness.Filled{Context: d.Context})
 	}
-	if d.Applied.Fast && m.FastRefused != "" && m.FastRefused != d.FastRefused {
-		d.FastRefused = m.FastRefused
-		out = append(out, harness.Notice{Text: "Fast mode is not available (" + spaced(m.FastRefused) + ")."})
+	return slices.Concat(out, d.slowed(m), d.end(end))
+}
+
+// slowed says, once, why a turn did not get the fast mode that it asked for.
+func (d *driver) slowed(m *message) events {
+	why := cmp.Or(spaced(m.FastRefused), map[string]string{"off": "not with this model or plan", "cooldown": "its limit is reached"}[m.Fast])
+	if !d.Applied.Fast || why == "" || why == d.FastRefused {
+		return nil
 	}
-	return slices.Concat(out, d.end(end))
+	d.FastRefused = why
+	return events{harness.Notice{Text: "Fast mode is not available (" + why + ")."}}
 }
 
 func (d *driver) failed(reason string) harness.Ended {
@@ -206,7 +214,8 @@ func (d *driver) failed(reason string) harness.Ended {
 }
 
 func (d *driver) end(end harness.Ended) events {
-	d.Working, d.Stopping, d.Failure, d.Reset, d.Fresh, d.Proposed = false, false, "", 0, nil, ""
+	d.Working, d.Stopping, d.Failure, d.Reset = false, false, "", 0
+	d.Fresh, d.Escalated, d.Proposed = nil, nil, ""
 	if d.Anchor == "" {
 		return events{end}
 	}

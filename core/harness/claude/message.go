@@ -78,6 +78,7 @@ type message struct {
 	Errors       []string `json:"errors"`
 	Reason       string   `json:"terminal_reason"`
 	LocalCommand string   `json:"local_command"`
+	Fast         string   `json:"fast_mode_state"`
 	FastRefused  string   `json:"fast_mode_disabled_reason"`
 	Cost         float64  `json:"total_cost_usd"`
 	Usage        usage    `json:"usage"`
@@ -139,10 +140,13 @@ type hookInput struct {
 	Session    string `json:"session_id"`
 	Transcript string `json:"transcript_path"`
 	Dir        string `json:"cwd"`
+	Mode       string `json:"permission_mode"`
 	PromptID   string `json:"prompt_id"`
 	Prompt     string `json:"prompt"`
 	Tool       string `json:"tool_name"`
 	Input      object `json:"tool_input"`
+	// Suggestions are the rules that would spare the user this question.
+	Suggestions []object `json:"permission_suggestions"`
 }
 
 type response struct {

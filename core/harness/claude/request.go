@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"osmia/core/harness"
@@ -40,17 +41,23 @@ func (d *driver) request(id string, r request) events {
 func (d *driver) hook(id string, hook hookInput) events {
 	// Its shell keeps the folder that an earlier command moved to.
 	d.Dir = cmp.Or(hook.Dir, d.Dir)
-	d.HookEvents = with(d.HookEvents, id, cmp.Or(hook.Event, beforeCall))
 	switch {
 	case hook.Event != beforeAsk:
-		return events{harness.Request{ID: id, Call: d.preview(hook), Preview: true}}
+		call := d.preview(hook)
+		d.Previews = with(d.Previews, id, label(call))
+		return events{harness.Request{ID: id, Call: call, Preview: true}}
 	case hook.Tool == askTool || hook.Tool == planTool:
 		// The owner is at the TUI, which has its own dialogs for these.
 		return d.Answer(id, harness.Decision{Verdict: harness.Pass})
 	default:
-		return events{harness.Request{ID: id, Call: d.call(hook.Tool, hook.Input)}}
+		// It does not say why it asks, but offers no rule against an ask rule, nor against the gate.
+		call := d.call(hook.Tool, hook.Input)
+		return events{harness.Request{ID: id, Call: call, Insisted: hook.Suggestions == nil && !slices.Contains(d.Escalated, label(call))}}
 	}
 }
+
+// label tells a turn's calls apart, as the TUI's question about one has no id.
+func label(call harness.Call) string { return harness.Headline(call.Summary, 200) }
 
 func (d *driver) permission(id string, r request) harness.Request {
 	var input object
@@ -81,18 +88,21 @@ func (d *driver) Answer(request string, decision harness.Decision) events {
 			answer["updatedInput"] = filledIn([]byte(form), decision.Replies)
 		}
 	}
-	switch event := d.HookEvents[request]; {
-	case event == beforeAsk && decision.Verdict != harness.Pass:
-		answer = object{"hookSpecificOutput": object{"hookEventName": event, "decision": answer}}
-	case event != "":
+	switch call, preview := d.Previews[request]; {
+	case preview || decision.Verdict == harness.Pass:
 		answer = previewAnswer(decision)
+		if decision.Verdict == harness.Escalate && d.Screen != nil {
+			d.Escalated = append(d.Escalated, call)
+		}
+	case d.Screen != nil:
+		answer = object{"hookSpecificOutput": object{"hookEventName": beforeAsk, "decision": answer}}
 	}
 	d.forget(request)
 	return respond(object{"subtype": "success", "request_id": request, "response": answer})
 }
 
 func (d *driver) forget(request string) {
-	delete(d.HookEvents, request)
+	delete(d.Previews, request)
 	delete(d.Forms, request)
 }
 

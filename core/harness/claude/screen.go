@@ -17,6 +17,8 @@ type screen struct {
 	Command string
 	// Shell is the key of a command that the owner runs with "!".
 	Shell string
+	// Switch is the key of the latest call to enter or leave plan mode, and Mode what it leads to.
+	Switch, Mode string
 	// Answered is set while the turn could be over as it stands.
 	Answered bool
 	// Waiting is set while a dialog is open, and Needed if that has been reported.
@@ -66,7 +68,11 @@ func (d *driver) fromBridge(m *message) (out events) {
 	}
 	switch m.Subtype {
 	case reportReady:
-		return events{harness.Ready{}, s.Show}
+		if s.Session = m.Session; s.Session != "" {
+			out = events{harness.Session{ID: s.Session}}
+		}
+		s.Show.Command = append(s.Show.Command, resume(s.Session, "")...)
+		return append(out, harness.Ready{}, s.Show)
 	case reportLost:
 		return events{harness.SessionLost{}}
 	case reportStatus:

@@ -2,10 +2,12 @@ package claude_test
 
 import (
 	"bytes"
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"osmia/core/testbed"
 	"osmia/core/wire"
@@ -45,6 +47,19 @@ func (r *rig) enter(text string) {
 	r.press("\r")
 }
 
+// confirm presses Enter until it has had its effect. A dialog ignores keys that come too soon, or too close together.
+func (r *rig) confirm(done func() bool) {
+	r.t.Helper()
+	var pressed time.Time
+	r.bed.Await("the dialog to take Enter", func() bool {
+		if time.Since(pressed) > time.Second {
+			pressed = time.Now()
+			r.press("\r")
+		}
+		return done()
+	})
+}
+
 func TestTheTUIsCallsGoToTheGate(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t)
@@ -57,7 +72,9 @@ func TestTheTUIsCallsGoToTheGate(t *testing.T) {
 	r.view(wire.ViewTerminal)
 
 	r.enter("by card")
-	mentions(t, r.Answer(wire.AnswerAllow).Input, "touch carded")
+	card := r.Answer(wire.AnswerAllow)
+	mentions(t, card.Input, "touch carded")
+	expect(t, "Always is on offer", card.Always != "", true)
 	expect(t, "outcome", r.turn(1).Outcome, wire.TurnCompleted)
 	expect(t, "the allowed command ran", r.has("carded"), true)
 	expect(t, "the denied call failed", r.logged(wire.KindTool, "touch forbidden").Tool.Failed, true)
@@ -65,10 +82,7 @@ func TestTheTUIsCallsGoToTheGate(t *testing.T) {
 	r.enter("by dialog")
 	r.Approval()
 	r.shows("Do you want to proceed?")
-	bed.Await("the dialog to take a key", func() bool {
-		r.press("\r")
-		return r.has("keyed")
-	})
+	r.confirm(func() bool { return r.has("keyed") })
 	bed.Await("the card to go", func() bool { return len(r.inbox()) == 0 })
 	bed.Kill()
 	r.touch("release")
@@ -125,6 +139,35 @@ func TestTheTUIsBackgroundWorkAndSessionsAreFollowed(t *testing.T) {
 	mentions(t, r.history(), "egret")
 	expect(t, "the model still hears of the heron", strings.Contains(r.history(), "heron"), false)
 	expect(t, "turns", len(r.Log(wire.KindTurn)), 7)
+}
+
+func TestTheTUIKeepsTheUsersAskRulesAndReportsItsProgress(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t)
+	ownSettings(t, bed, `{"permissions":{"ask":["Bash(touch asked)"]}}`)
+	bed.Model.On("work", "!todo a | b", "!callback in 1h | later", "!run touch free", "!run touch asked")
+	bed.Model.On("propose", "!tool EnterPlanMode {}", "!plan Do it.")
+	bed.Model.On("break", "!fail out of order")
+	r := start(t, bed, wire.ModeFull)
+	r.view(wire.ViewTerminal)
+
+	r.enter("work")
+	mentions(t, r.Answer(wire.AnswerDeny).Input, "touch asked")
+	expect(t, "tokens", r.turn(1).Usage.Input, 5*testbed.InputTokens)
+	expect(t, "what ran", fmt.Sprint(r.has("free"), r.has("asked")), "true false")
+	expect(t, "to-dos", fmt.Sprint(r.tab().Todos), "[{a done} {b active}]")
+	r.logged(wire.KindSchedule, "later")
+
+	r.enter("propose")
+	r.shows("Exit plan mode?")
+	bed.Await("plan mode", func() bool { return r.tab().Plan })
+	r.confirm(func() bool { return !r.tab().Plan })
+	r.turn(2)
+
+	r.enter("break")
+	mentions(t, r.turn(3).Text, "out of order")
+	r.enter("/exit")
+	bed.Await("the chat", func() bool { return r.tab().View == wire.ViewChat })
 }
 
 func TestTheHookFailsWithoutItsBridge(t *testing.T) {

@@ -8,9 +8,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
+	"osmia/core/harness"
+	"osmia/core/harness/claude"
 	"osmia/core/testbed"
 	"osmia/core/wire"
 )
@@ -78,6 +81,26 @@ func TestOptionsChangeBetweenTurnsAndGoBackToTheUsersOwn(t *testing.T) {
 	r.Parked()
 	choose("", "", false)
 	expect(t, "options after resuming", used(), own)
+
+	// Claude Code tries out a name that it does not know, and the prompt must not go to the old model meanwhile.
+	bed.Model.OnJob("Hi", "!fail there is no such model")
+	choose("nonesuch", "", false)
+	mentions(t, r.Finish(r.Send("unheard")).Reason, "nonesuch")
+	expect(t, "the latest prompt that a model had", r.lastRequest().Prompt(), "go")
+}
+
+func TestBillingFollowsTheCredential(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t)
+	program, err := testbed.Claude()
+	expect(t, "finding Claude Code", err, nil)
+	for credential, want := range map[string]wire.Billing{
+		"ANTHROPIC_API_KEY": wire.ByAPIKey, "ANTHROPIC_AUTH_TOKEN": wire.ByAPIKey, "CLAUDE_CODE_OAUTH_TOKEN": wire.BySubscription,
+	} {
+		env := slices.DeleteFunc(slices.Concat(bed.Env, bed.ClaudeEnv()), func(entry string) bool { return strings.HasPrefix(entry, "ANTHROPIC_API_KEY=") })
+		found := claude.Harness().Inspect(t.Context(), program, append(env, credential+"=made-up", "HTTPS_PROXY="+bed.Model.URL))
+		expect(t, credential, found, harness.Condition{Version: found.Version, Billing: want})
+	}
 }
 
 func TestAPlanIsWrittenToItsFileWithoutACard(t *testing.T) {
@@ -99,6 +122,21 @@ func TestAPlanIsWrittenToItsFileWithoutACard(t *testing.T) {
 
 	r.Ask("!tool EnterPlanMode {}")
 	expect(t, "planning by its own choice", r.tab().Plan, true)
+}
+
+func TestOnlyItsOwnMemoryIsWrittenWithoutACard(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t)
+	r := start(t, bed, wire.ModeEdits)
+	r.Ask("hello")
+	projects, _ := filepath.Glob(filepath.Join(bed.User, ".claude", "projects", "*"))
+	own, other := filepath.Join(projects[0], "memory", "birds.md"), filepath.Join(projects[0]+"-other", "memory", "birds.md")
+
+	prompt := r.Send("!write "+own+" herons", "!write "+other+" egrets")
+	mentions(t, r.Answer(wire.AnswerDeny).Input, "egrets")
+	r.Finish(prompt)
+	remembered, _ := os.ReadFile(own)
+	expect(t, "memory", string(remembered), "herons")
 }
 
 func TestAGoalHoldsUntilItIsMetOrCleared(t *testing.T) {

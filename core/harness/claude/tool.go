@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,14 +13,15 @@ import (
 )
 
 const (
-	askTool  = "AskUserQuestion"
-	planTool = "ExitPlanMode"
+	askTool       = "AskUserQuestion"
+	startPlanTool = "EnterPlanMode"
+	planTool      = "ExitPlanMode"
 )
 
 // bookkeeping tools touch nothing outside Claude Code.
 var bookkeeping = []string{
 	"ListAgents", "TaskCreate", "TaskGet", "TaskList", "TaskOutput", "TaskStop", "TaskUpdate",
-	"TodoWrite", "ToolSearch", "EnterPlanMode", "ReportFindings",
+	"ToolSearch", startPlanTool, "ReportFindings",
 }
 
 // call describes one of Claude Code's tool calls in neutral terms.
@@ -58,6 +60,8 @@ func (d *driver) call(name string, input object) harness.Call {
 	case name == "Agent" || name == "Task":
 		// Its own calls come to the gate one by one.
 		c.Kind, c.Summary, c.Input, c.Harmless = wire.ToolAgent, cmp.Or(text("description"), "Subagent"), text("prompt"), true
+	case name == "TodoWrite":
+		c.Summary, c.Harmless = "Update the to-do list", true
 	case name == askTool:
 		c.Summary, c.Harmless = "Ask a question", true
 	case name == planTool:
@@ -74,13 +78,20 @@ func (d *driver) call(name string, input object) harness.Call {
 	return c
 }
 
+// Claude Code's own notes, within its configuration folder.
+var (
+	planFile   = regexp.MustCompile(`^plans/[^/]+\.md$`)
+	memoryFile = regexp.MustCompile(`^projects/[^/]+/memory/.+\.md$`)
+)
+
 // preview describes the call that a PreToolUse hook reports. What it vouches for is safe to be wrong
 // about: a preview is at best left to Claude Code, which asks about any other file or unconfined command.
 func (d *driver) preview(hook hookInput) harness.Call {
 	c := d.call(hook.Tool, hook.Input)
 	if c.Kind == wire.ToolEdit || c.Kind == wire.ToolRead {
 		// The transcript is CONFIG/projects/NAME/ID.jsonl.
-		c.Harmless = d.Applied.Plan && filepath.Dir(c.Subjects[0]) == filepath.Join(hook.Transcript, "../../../plans")
+		inside, _ := filepath.Rel(filepath.Join(hook.Transcript, "../../.."), c.Subjects[0])
+		c.Harmless = memoryFile.MatchString(inside) || hook.Mode == "plan" && planFile.MatchString(inside)
 	}
 	escapes := hook.Input["dangerouslyDisableSandbox"]
 	c.Sandboxed = d.Confined && hook.Tool == "Bash" && (escapes == nil || escapes == false)

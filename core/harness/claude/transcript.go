@@ -91,6 +91,10 @@ func (d *driver) entered(e *entry) events {
 		if task := e.ToolResult.Task; task != "" {
 			d.Fresh = append(d.Fresh, task)
 		}
+		// The transcript gives the new mode only with the next prompt.
+		if result := e.Message.Content[0]; result.ToolUse == s.Switch && !result.IsError {
+			return append(d.user(e.message("")), d.planning(s.Mode)...)
+		}
 		return d.user(e.message(""))
 	}
 	if e.Meta {
@@ -127,6 +131,11 @@ func (d *driver) replied(e *entry) (out events) {
 	}
 	if !d.Working {
 		out = d.begin("")
+	}
+	for _, b := range e.Message.Content {
+		if b.Name == planTool || b.Name == startPlanTool {
+			d.Screen.Switch, d.Screen.Mode = b.ID, permissionMode(b.Name == startPlanTool)
+		}
 	}
 	d.Screen.count(e.Message)
 	d.Screen.Answered = e.Message.Stop == "end_turn"

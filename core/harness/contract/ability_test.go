@@ -145,7 +145,13 @@ func changesModel(r *rig) {
 func goesFast(r *rig) {
 	r.Ask("!say at the usual speed")
 	models := r.offer().Models
-	fast := models[slices.IndexFunc(models, func(m wire.Model) bool { return m.Fast && m.Default })]
+	// The default if it can, or else the last that can: Claude Code lists one first that a subscription gets at the usual speed.
+	models = slices.DeleteFunc(models, func(m wire.Model) bool { return !m.Fast })
+	fast := models[len(models)-1]
+	if at := slices.IndexFunc(models, func(m wire.Model) bool { return m.Default }); at >= 0 {
+		fast = models[at]
+	}
+	r.Ask("/model " + fast.ID)
 	r.Ask("/fast")
 	r.Ask("hurry")
 	r.equal("fast on "+fast.ID, r.latest().Speed, "fast")
