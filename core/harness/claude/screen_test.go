@@ -1,11 +1,9 @@
 package claude_test
 
 import (
-	"bytes"
 	"fmt"
-	"os/exec"
-	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -170,14 +168,25 @@ func TestTheTUIKeepsTheUsersAskRulesAndReportsItsProgress(t *testing.T) {
 	bed.Await("the chat", func() bool { return r.tab().View == wire.ViewChat })
 }
 
-func TestTheHookFailsWithoutItsBridge(t *testing.T) {
+func TestTheTUIRunsNothingOnceItsBridgeIsGone(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t)
-	hook := exec.Command(bed.Binary, "bridge", "claude", "hook", filepath.Join(bed.Dir, "gone.sock"))
-	var stderr bytes.Buffer
-	hook.Env, hook.Stdin, hook.Stderr = bed.Env, strings.NewReader("{}"), &stderr
-	printed, err := hook.Output()
-	expect(t, "failed", err != nil, true)
-	expect(t, "answer", string(printed), "")
-	mentions(t, stderr.String(), "cannot reach Osmia's gate")
+	ownSettings(t, bed, `{"permissions":{"allow":["Bash"]}}`)
+	bed.Model.On("work", "!run until [ -e release ]; do sleep 0.1; done", "!run touch unwatched")
+	r := start(t, bed, wire.ModeFull)
+	r.view(wire.ViewTerminal)
+	r.enter("work")
+	bed.Await("the first command", func() bool { return len(bed.Running("-e release")) > 0 })
+
+	// A live daemon would close the terminal.
+	bed.Kill()
+	for _, bridge := range bed.Running("bridge claude follow") {
+		bridge.Signal(syscall.SIGKILL)
+	}
+	bed.Await("the bridge to go", func() bool { return len(bed.Running("bridge claude follow")) == 0 })
+	r.touch("release")
+	bed.Await("the second call's result", func() bool { return r.lastRequest().Calls() == 2 })
+	mentions(t, fmt.Sprint(r.lastRequest().Messages), "cannot reach Osmia's gate")
+	expect(t, "the command ran", r.has("unwatched"), false)
+	bed.Await("the chat", func() bool { return r.tab().View == wire.ViewChat })
 }

@@ -28,13 +28,18 @@ func (d *driver) task(m *message) (out events) {
 		if slices.Contains(before, task.ID) || task.Type == "local_agent" || task.Type == "local_workflow" {
 			continue
 		}
-		d.Fresh = append(d.Fresh, task.ID)
-		// It began while the interrupt was on its way.
-		if d.Stopping {
-			out = append(out, stopTask(task.ID)...)
-		}
+		out = append(out, d.backgrounded(task.ID)...)
 	}
 	return append(out, harness.Background{Tasks: len(d.Tasks)})
+}
+
+// backgrounded notes a new command, and stops one that began while an interrupt was on its way.
+func (d *driver) backgrounded(task string) events {
+	d.Fresh = append(d.Fresh, task)
+	if d.Stopping {
+		return stopTask(task)
+	}
+	return nil
 }
 
 func stopTask(id string) events {

@@ -88,14 +88,7 @@ func (d *driver) entry(e *entry, parent string) (out events) {
 func (d *driver) entered(e *entry) events {
 	s, text := d.Screen, e.Message.Content.text()
 	if slices.ContainsFunc(e.Message.Content, func(b block) bool { return b.Type == "tool_result" }) {
-		if task := e.ToolResult.Task; task != "" {
-			d.Fresh = append(d.Fresh, task)
-		}
-		// The transcript gives the new mode only with the next prompt.
-		if result := e.Message.Content[0]; result.ToolUse == s.Switch && !result.IsError {
-			return append(d.user(e.message("")), d.planning(s.Mode)...)
-		}
-		return d.user(e.message(""))
+		return d.returned(e)
 	}
 	if e.Meta {
 		return nil
@@ -122,6 +115,19 @@ func (d *driver) entered(e *entry) events {
 		s.Command = ""
 		return nil
 	}
+}
+
+// returned reads a tool's result.
+func (d *driver) returned(e *entry) events {
+	out := d.user(e.message(""))
+	if task := e.ToolResult.Task; task != "" {
+		out = append(out, d.backgrounded(task)...)
+	}
+	// The transcript gives the new mode only with the next prompt.
+	if result := e.Message.Content[0]; result.ToolUse == d.Screen.Switch && !result.IsError {
+		out = append(out, d.planning(d.Screen.Mode)...)
+	}
+	return out
 }
 
 func (d *driver) replied(e *entry) (out events) {
