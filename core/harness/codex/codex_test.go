@@ -180,3 +180,24 @@ func TestSignInIsReportedWithoutTheKey(t *testing.T) {
 		t.Errorf("got %+v", done)
 	}
 }
+
+func TestACommandOutlivesItsTurnAndALaterStop(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t)
+	thread := bed.NewThread("codex", wire.ModeEdits)
+	thread.Ask(`!tool exec_command {"cmd":"until [ -e go ]; do sleep 0.02; done; echo finished","yield_time_ms":250}`)
+	prompt := thread.Send("!run true", "!say half", "!hang")
+	thread.Until("the second reply", func(e wire.Event) bool { return e.Item != nil && e.Item.Text == "half" })
+	testbed.Call(bed, wire.StopThread, thread.Target)
+	if thread.Finish(prompt); len(bed.Running("until [ -e go ]")) == 0 {
+		t.Fatal("the stop ended an earlier turn's command")
+	}
+	if thread.Ask("!callback in 1 hour | later"); len(thread.Log(wire.KindSchedule)) != 1 {
+		t.Fatal("the stop ended the MCP server")
+	}
+
+	thread.Mark()
+	thread.Ask(`!tool exec_command {"cmd":"until [ -e go ]; do sleep 0.02; done; echo late","yield_time_ms":250}`)
+	write(t, filepath.Join(bed.Dir, "go"), "")
+	thread.Until("its output", func(e wire.Event) bool { return e.Item != nil && e.Item.Tool != nil && e.Item.Tool.Output == "late\n" })
+}

@@ -72,10 +72,6 @@ func (d *driver) hooked(id string, p *params) (out events) {
 		d.Calls[p.ToolUse] = &call{Call: c, Thread: thread, Hooked: c.Kind}
 		out = d.began(p.ToolUse)
 	}
-	// Codex's plan mode only asks the model not to edit.
-	if d.Planning && c.Kind == wire.ToolEdit {
-		return append(out, d.answerHook(id, p.ToolUse, harness.Decision{}, "Plan mode is on, so files may not be changed yet.")...)
-	}
 	return append(out, d.put(asked{Method: methodHook, Call: p.ToolUse}, harness.Request{ID: id, Call: c})...)
 }
 
