@@ -35,7 +35,9 @@ stage_macos() {
 }
 
 stage_go() {
-  need_commands git fish zsh
+  need_commands git fish zsh python3
+  # Claude Code's sandbox.
+  on_mac || { has bwrap && has socat; } || need_debian bubblewrap socat
   need_desktop
   need_modules build/harnesses
   # Tests start copies of themselves, and the detector would hold each for a second as it exits.

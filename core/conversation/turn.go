@@ -67,6 +67,12 @@ func (r *runner) closeTurn(ctx context.Context, completed bool) {
 // commands lists what the harness has running, but for its own helpers.
 func (r *runner) commands() ([]platform.Process, error) {
 	found, err := holder.Commands(r.holderDir(r.process.Holder))
+	// A TUI may run them itself, under its terminal's holder.
+	if r.process.Shown && err == nil {
+		var shown []platform.Process
+		shown, err = holder.Commands(r.Terminals.Dir(r.process.Holder))
+		found = append(found, shown...)
+	}
 	if own := r.kind.Infrastructure; own != nil {
 		found = slices.DeleteFunc(found, func(p platform.Process) bool { return own(platform.Invocation(p.PID)) })
 	}

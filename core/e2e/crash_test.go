@@ -27,7 +27,7 @@ var (
 )
 
 // realRounds gives real CLIs some of each fifty rounds.
-var realRounds = map[int]string{1: "claude", 5: "claude"}
+var realRounds = map[int]string{1: "claude", 4: "codex", 5: "claude", 7: "opencode", 29: "codex", 32: "opencode"}
 
 // errand is one prompt of a round, and what must come of it.
 type errand struct {
@@ -105,7 +105,7 @@ func (r round) play(number int) (kills, interrupted int) {
 	}
 	var errands []errand
 	for i := range threads {
-		made := testbed.Persist(r.bed, wire.CreateThread, wire.NewThread{Title: "Crash", Dir: r.bed.Dir, Harness: r.harness, Key: fmt.Sprint(number, "/", i)})
+		made := testbed.Persist(r.bed, wire.CreateThread, wire.NewThread{Title: "Crash", Dir: r.bed.Dir, Harness: r.harness, Permissions: wire.ModeAsk, Key: fmt.Sprint(number, "/", i)})
 		thread := r.bed.Drive(made)
 		for j := range 3 {
 			errands = append(errands, r.invent(fmt.Sprintf("r%dt%dp%d", number, i, j), thread))
