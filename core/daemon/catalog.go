@@ -36,7 +36,7 @@ func (d *daemon) catalogOf(current settings.Settings) harness.Catalog {
 		catalog[i].Enabled = !current.Off[h.Name]
 	}
 	demo := acp.Harness("demo", "Demo agent", []string{d.Executable, "demo-agent"})
-	demo.Scripted, demo.Enabled, demo.Inspect = true, true, nil
+	demo.Scripted, demo.Enabled, demo.Can.Fork, demo.Inspect = true, true, false, nil
 	return append(catalog, demo)
 }
 

@@ -11,15 +11,22 @@ import (
 	"osmia/core/wire"
 )
 
-// tool is a call as its updates have described it so far.
-type tool struct {
-	Title     string                 `json:"title"`
-	Kind      sdk.ToolKind           `json:"kind"`
-	Status    sdk.ToolCallStatus     `json:"status"`
-	Locations []sdk.ToolCallLocation `json:"locations"`
-	RawInput  any                    `json:"rawInput"`
-	Content   []sdk.ToolCallContent  `json:"content"`
+// update is the fields of every kind of session update, but for a tool's and the options.
+type update struct {
+	SessionUpdate     string
+	MessageID         string
+	Content           struct{ Text string }
+	Entries           []planEntry
+	CurrentModeID     string
+	Used, Size        int64
+	Cost              sdk.Cost
+	AvailableCommands []struct {
+		Name, Description string
+		Input             struct{ Hint string }
+	}
 }
+
+type planEntry struct{ Content, Status string }
 
 func (d *driver) confirm() events {
 	if !d.Unconfirmed {
@@ -40,126 +47,80 @@ func (d *driver) turnTo(kind wire.Kind) events {
 }
 
 func (d *driver) update(params json.RawMessage) events {
-	var note struct{ Update json.RawMessage }
-	var update struct {
-		SessionUpdate string
-		Content       struct{ Text string }
+	var note struct {
+		SessionID sdk.SessionId
+		Update    json.RawMessage
 	}
-	if d.Method != sdk.AgentMethodSessionPrompt || json.Unmarshal(params, &note) != nil {
+	working := d.Method == sdk.AgentMethodSessionPrompt
+	if json.Unmarshal(params, &note) != nil || d.Ready && cmp.Or(note.SessionID, d.Session) != d.Session {
 		return nil
 	}
-	// A tool's content has another shape, and is read below.
-	_ = json.Unmarshal(note.Update, &update)
+	// A tool's content has another shape, which toolUpdate reads.
+	var u update
+	_ = json.Unmarshal(note.Update, &u)
+	switch u.SessionUpdate {
+	case "available_commands_update":
+		d.Commands = []wire.Command{}
+		for _, c := range u.AvailableCommands {
+			d.Commands = append(d.Commands, wire.Command{Name: strings.TrimPrefix(c.Name, "/"), Description: c.Description, Hint: c.Input.Hint})
+		}
+		return d.offer()
+	case "config_option_update", "current_mode_update":
+		return d.optionsChanged(u, note.Update)
+	case "usage_update":
+		if u.Cost.Currency == "USD" {
+			d.Spent = &u.Cost.Amount
+		}
+		return events{harness.Filled{Context: wire.Context{Used: u.Used, Size: u.Size}}}
+	}
+	if working {
+		return d.work(u, note.Update)
+	}
+	// This is the replay of a loaded session. The log has it already.
+	if strings.HasSuffix(u.SessionUpdate, "_chunk") {
+		d.Message = u.MessageID
+	}
+	return nil
+}
+
+func (d *driver) optionsChanged(u update, raw json.RawMessage) events {
+	planned := d.planning()
+	if d.learn(raw); u.CurrentModeID != "" {
+		d.note(setting{mode, u.CurrentModeID})
+	}
+	if d.Method == sdk.AgentMethodSessionPrompt && d.planning() != planned {
+		return append(d.offer(), harness.Planning{On: !planned})
+	}
+	return d.offer()
+}
+
+func (d *driver) work(u update, raw json.RawMessage) (out events) {
 	kind := wire.KindReply
-	switch update.SessionUpdate {
+	switch u.SessionUpdate {
 	case "tool_call", "tool_call_update":
-		_, out := d.toolUpdate(note.Update)
+		_, out = d.toolUpdate(raw)
 		return out
+	case "plan":
+		return append(d.confirm(), todos(u.Entries))
 	case "agent_thought_chunk":
 		kind = wire.KindThinking
 	case "agent_message_chunk":
 	default:
 		return nil
 	}
-	return append(d.turnTo(kind), harness.Delta{Key: string(kind), Kind: kind, Text: update.Content.Text})
+	if u.MessageID != d.Message {
+		out, d.Message = d.turnTo(""), u.MessageID
+	}
+	return append(append(out, d.turnTo(kind)...), harness.Delta{Key: string(kind), Kind: kind, Text: u.Content.Text})
 }
 
-func (d *driver) toolUpdate(update json.RawMessage) (harness.Call, events) {
-	var named struct {
-		ToolCallID string
-		tool
-	}
-	_ = json.Unmarshal(update, &named)
-	t := cmp.Or(d.Tools[named.ToolCallID], &tool{})
-	d.Tools[named.ToolCallID] = t
-	before := t.call()
-	t.merge(named.tool)
-	call, key := t.call(), "tool:"+named.ToolCallID
-	// A result replaces the content, and with it an edit's diff.
-	if call.Kind == wire.ToolEdit && t.change() == "" {
-		call.Input = cmp.Or(before.Input, call.Input)
-	}
-	out := append(d.turnTo(""), harness.ToolBegan{Key: key, Call: call})
-	if t.Status == sdk.ToolCallStatusCompleted || t.Status == sdk.ToolCallStatusFailed {
-		delete(d.Tools, named.ToolCallID)
-		out = append(out, harness.ToolEnded{Key: key, Output: t.output(), Failed: t.Status == sdk.ToolCallStatusFailed})
-	}
-	return call, out
-}
-
-func (d *driver) permission(m message) events {
-	var request struct {
-		Options  []sdk.PermissionOption
-		ToolCall json.RawMessage
-	}
-	if err := json.Unmarshal(m.Params, &request); err != nil {
-		return events{write(message{ID: m.ID, Error: sdk.NewInvalidParams(err.Error())})}
-	}
-	d.Asked[string(m.ID)] = request.Options
-	call, out := d.toolUpdate(request.ToolCall)
-	return append(out, harness.Request{ID: string(m.ID), Call: call})
-}
-
-// merge takes the fields that an update sets.
-func (t *tool) merge(update tool) {
-	t.Title, t.Kind, t.Status = cmp.Or(update.Title, t.Title), cmp.Or(update.Kind, t.Kind), cmp.Or(update.Status, t.Status)
-	if update.Locations != nil {
-		t.Locations = update.Locations
-	}
-	if update.RawInput != nil {
-		t.RawInput = update.RawInput
-	}
-	if update.Content != nil {
-		t.Content = update.Content
-	}
-}
-
-func (t *tool) call() harness.Call {
-	input, _ := t.RawInput.(map[string]any)
-	c := harness.Call{Kind: wire.ToolOther, Name: string(t.Kind), Summary: t.Title, Input: cmp.Or(t.change(), harness.Fields(input)), Subjects: []string{t.Title}}
-	command, _ := input["command"].(string)
-	switch paths := t.paths(); {
-	case t.Kind == sdk.ToolKindExecute && command != "":
-		c.Kind, c.Summary, c.Input, c.Subjects = wire.ToolShell, command, command, []string{command}
-	case t.Kind == sdk.ToolKindFetch:
-		c.Kind = wire.ToolFetch
-	case len(paths) == 0:
-	case t.Kind == sdk.ToolKindRead || t.Kind == sdk.ToolKindSearch:
-		c.Kind, c.Subjects = wire.ToolRead, paths
-	case t.Kind == sdk.ToolKindEdit || t.Kind == sdk.ToolKindDelete || t.Kind == sdk.ToolKindMove:
-		c.Kind, c.Subjects = wire.ToolEdit, paths
-	}
-	return c
-}
-
-func (t *tool) paths() (paths []string) {
-	for _, location := range t.Locations {
-		paths = append(paths, location.Path)
-	}
-	for _, content := range t.Content {
-		if content.Diff != nil {
-			paths = append(paths, content.Diff.Path)
+func todos(entries []planEntry) harness.Todos {
+	var list []wire.Todo
+	states := map[string]wire.TodoState{"in_progress": wire.TodoActive, "completed": wire.TodoDone, "cancelled": wire.TodoDone}
+	for _, entry := range entries {
+		if entry.Content != "" {
+			list = append(list, wire.Todo{Text: entry.Content, State: cmp.Or(states[entry.Status], wire.TodoPending)})
 		}
 	}
-	return paths
-}
-
-func (t *tool) change() string {
-	var out strings.Builder
-	for _, content := range t.Content {
-		if diff := content.Diff; diff != nil {
-			out.WriteString(harness.Change(*cmp.Or(diff.OldText, new(string)), diff.NewText))
-		}
-	}
-	return out.String()
-}
-
-func (t *tool) output() string {
-	var parts []string
-	for _, content := range t.Content {
-		if content.Content != nil && content.Content.Content.Text != nil {
-			parts = append(parts, content.Content.Content.Text.Text)
-		}
-	}
-	return strings.Join(parts, "\n")
+	return harness.Todos{List: list}
 }

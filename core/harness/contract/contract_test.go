@@ -17,7 +17,14 @@ var subjects = map[string]func(*testbed.Bed){
 	"codex":    func(*testbed.Bed) {},
 	"opencode": func(*testbed.Bed) {},
 	"demo":     func(*testbed.Bed) {},
+
+	overACP: func(b *testbed.Bed) { b.Configure(testbed.OpenCodeOverACP) },
 }
+
+const overACP = "acp-opencode"
+
+// unoffered names the clauses that a driver could meet, but for which its agent offers nothing.
+var unoffered = map[string][]string{overACP: {"questions", "compact"}}
 
 type clause struct {
 	name  string
@@ -51,7 +58,7 @@ var clauses = []clause{
 	{"quota", func(k wire.HarnessKind) bool { return k.Can.Quota }, outlastsALimit},
 	{"resume", modelled, resumes},
 	{"fork", modelled, forks},
-	{"compact", func(k wire.HarnessKind) bool { return k.Can.Compact }, compacts},
+	{"compact", func(k wire.HarnessKind) bool { return k.Can.Compact && modelled(k) }, compacts},
 	{"jobs", func(k wire.HarnessKind) bool { return k.Can.Jobs }, makesATitle},
 	{"terminal", func(k wire.HarnessKind) bool { return k.Can.Terminal }, switchesToItsTUI},
 }
@@ -66,7 +73,7 @@ func TestContract(t *testing.T) {
 			kinds := testbed.Call(bed, wire.ListAbilities, wire.None{})
 			kind := kinds[slices.IndexFunc(kinds, func(k wire.HarnessKind) bool { return k.Name == name })]
 			for _, c := range clauses {
-				if !c.holds(kind) {
+				if !c.holds(kind) || slices.Contains(unoffered[name], c.name) {
 					continue
 				}
 				passed := t.Run(c.name, func(t *testing.T) {

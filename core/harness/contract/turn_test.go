@@ -149,7 +149,8 @@ func forks(r *rig) {
 	r.bed.Drive(fork.Thread).Ask("in the fork")
 	r.mentions(r.history(), "before the fork", "in the fork")
 	r.equal("the fork knows what came after", strings.Contains(r.history(), "after the fork"), false)
-	r.equal("the harness's own history", slices.Contains(r.latest().Prompts(), "before the fork"), r.kind.Can.Fork)
+	// ACP copies a session only from its end, which its driver's own test does.
+	r.equal("the harness's own history", slices.Contains(r.latest().Prompts(), "before the fork"), r.kind.Can.Fork && r.kind.Name != overACP)
 	r.Ask("in the original")
 	r.mentions(r.history(), "after the fork")
 	r.equal("the original knows the fork", strings.Contains(r.history(), "in the fork"), false)

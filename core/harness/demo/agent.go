@@ -5,6 +5,7 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -12,6 +13,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -66,27 +68,42 @@ func (a *agent) Initialize(context.Context, acp.InitializeRequest) (acp.Initiali
 		ProtocolVersion: acp.ProtocolVersionNumber,
 		AgentInfo:       &acp.Implementation{Name: "osmia-demo", Version: wire.Version},
 		AgentCapabilities: acp.AgentCapabilities{
+			PromptCapabilities:  acp.PromptCapabilities{Image: true},
 			SessionCapabilities: acp.SessionCapabilities{Resume: &acp.SessionResumeCapabilities{}},
 		},
 	}, nil
 }
 
-func (a *agent) NewSession(_ context.Context, request acp.NewSessionRequest) (acp.NewSessionResponse, error) {
-	id := acp.SessionId(rand.Text())
-	a.open(id, request.Cwd, request.McpServers)
-	return acp.NewSessionResponse{SessionId: id}, nil
+func (a *agent) NewSession(ctx context.Context, request acp.NewSessionRequest) (acp.NewSessionResponse, error) {
+	s, err := a.open(ctx, acp.SessionId(rand.Text()), request.Cwd, request.McpServers)
+	return acp.NewSessionResponse{SessionId: s.id, ConfigOptions: s.options()}, err
 }
 
 // ResumeSession accepts any id, since a session remembers nothing.
-func (a *agent) ResumeSession(_ context.Context, request acp.ResumeSessionRequest) (acp.ResumeSessionResponse, error) {
-	a.open(request.SessionId, request.Cwd, request.McpServers)
-	return acp.ResumeSessionResponse{}, nil
+func (a *agent) ResumeSession(ctx context.Context, request acp.ResumeSessionRequest) (acp.ResumeSessionResponse, error) {
+	s, err := a.open(ctx, request.SessionId, request.Cwd, request.McpServers)
+	if err == nil {
+		// This tells the client that the cost begins again from nothing.
+		err = (&turn{agent: a, session: s}).report(ctx)
+	}
+	return acp.ResumeSessionResponse{ConfigOptions: s.options()}, err
 }
 
-func (a *agent) open(id acp.SessionId, dir string, servers []acp.McpServer) {
+func (a *agent) open(ctx context.Context, id acp.SessionId, dir string, servers []acp.McpServer) (*session, error) {
+	s := &session{id: id, dir: dir, servers: servers, chosen: map[acp.SessionConfigId]acp.SessionConfigValueId{}}
+	a.mu.Lock()
+	a.sessions[id] = s
+	a.mu.Unlock()
+	return s, a.conn.SessionUpdate(ctx, acp.SessionNotification{SessionId: id, Update: commands()})
+}
+
+func (a *agent) find(id acp.SessionId) (*session, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.sessions[id] = &session{id: id, dir: dir, servers: servers}
+	if s := a.sessions[id]; s != nil {
+		return s, nil
+	}
+	return nil, acp.NewRequestError(failureCode, "there is no such session; create or resume it first", nil)
 }
 
 // Cancel has nothing to do: the connection cancels the prompt's context.
@@ -97,11 +114,9 @@ func (a *agent) Prompt(ctx context.Context, request acp.PromptRequest) (acp.Prom
 	if err := record(prompt); err != nil {
 		return acp.PromptResponse{}, err
 	}
-	a.mu.Lock()
-	s := a.sessions[request.SessionId]
-	a.mu.Unlock()
-	if s == nil {
-		return acp.PromptResponse{}, acp.NewRequestError(failureCode, "there is no such session; create or resume it first", nil)
+	s, err := a.find(request.SessionId)
+	if err != nil {
+		return acp.PromptResponse{}, err
 	}
 	a.turns.RLock()
 	defer a.turns.RUnlock()
@@ -109,9 +124,11 @@ func (a *agent) Prompt(ctx context.Context, request acp.PromptRequest) (acp.Prom
 	defer cancel()
 	defer context.AfterFunc(a.life, cancel)()
 
-	t := &turn{agent: a, session: s}
-	err := t.answer(ctx, prompt)
+	t := &turn{agent: a, session: s, sawImage: slices.ContainsFunc(request.Prompt, func(b acp.ContentBlock) bool { return b.Image != nil })}
+	err = t.answer(ctx, prompt)
 	input := int64(len(strings.Fields(prompt)))
+	s.spend(input + t.deltas)
+	err = cmp.Or(err, t.report(a.life))
 	response := acp.PromptResponse{
 		StopReason: acp.StopReasonEndTurn,
 		Usage:      &acp.Usage{InputTokens: input, OutputTokens: t.deltas, TotalTokens: input + t.deltas},

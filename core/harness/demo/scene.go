@@ -28,13 +28,20 @@ func (t *turn) improvise(ctx context.Context, prompt string) error {
 	source, _ := os.ReadFile(t.session.path(sampleSource))
 	var err error
 	switch when := regexp.MustCompile(delay).FindString(prompt); {
+	case strings.TrimSpace(prompt) == "/compact":
+		t.session.held /= 10
+	case t.sawImage:
+		err = t.play(ctx, say("Your image arrived. A real model would look at it now."+label))
 	case when != "":
 		task := strings.Trim(strings.Replace(prompt, when, "", 1), " ,.\n")
 		err = t.scheduleScene(ctx, strings.ToLower(when), cmp.Or(task, "check in"))
 	case !strings.Contains(string(source), sampleMark):
 		err = t.play(ctx, say("I follow a script and run no model, so I leave this folder alone. "+
 			"I can still schedule a callback: try \"in 10 seconds, say hello\"."+label))
-	case mentions(prompt, "fix", "change", "add", "edit", "trim", "improve", "make"):
+	case t.session.planning():
+		err = t.play(ctx, script.Step{Verb: script.Read, Path: sampleSource},
+			say("## Trim the stray dashes\n\n1. Have `sed` drop a dash at either end.\n2. Run `./test.sh`."+label))
+	case mentions(prompt, "approved", "fix", "change", "add", "edit", "trim", "improve", "make"):
 		err = t.editScene(ctx, string(source))
 	case mentions(prompt, "test", "tests"):
 		err = t.play(ctx, think("The README names ./test.sh as the test command."), runTests(),
@@ -73,7 +80,11 @@ func (t *turn) editScene(ctx context.Context, source string) error {
 	if !strings.Contains(source, beforeFix) {
 		return t.play(ctx, read, say("My script holds one change, and `slug.sh` has no need of it any more."+label))
 	}
-	return t.play(ctx,
+	work := []string{"Read the source", "Trim the dashes", "Run the tests"}
+	if err := t.update(ctx, todos(work, 1)); err != nil {
+		return err
+	}
+	err := t.play(ctx,
 		think("Punctuation at either end of a title becomes a dash. I should read the source, trim those dashes and run the tests."),
 		read,
 		say("`Hello, World!` comes out as `hello-world-`, because nothing trims the ends. I will fix that."),
@@ -81,11 +92,15 @@ func (t *turn) editScene(ctx context.Context, source string) error {
 		runTests(),
 		say("Slugs no longer begin or end with a dash.\n\n- `slug.sh` trims both ends\n- the tests pass\n\n"+
 			"```sh\n$ ./slug.sh 'Hello, World!'\nhello-world\n```"+label))
+	if err != nil {
+		return err
+	}
+	return t.update(ctx, todos(work, len(work)))
 }
 
 func mentions(prompt string, words ...string) bool {
 	return slices.ContainsFunc(strings.Fields(strings.ToLower(prompt)), func(word string) bool {
-		return slices.Contains(words, strings.Trim(word, ".,!?"))
+		return slices.Contains(words, strings.Trim(word, "/.,!?"))
 	})
 }
 

@@ -16,11 +16,14 @@ import (
 	"osmia/core/wire"
 )
 
-// session is a folder to work in, and the MCP server that came with it.
+// session is a folder to work in, and the MCP server that came with it. Its client makes one request at a time.
 type session struct {
 	id      acp.SessionId
 	dir     string
 	servers []acp.McpServer
+	chosen  map[acp.SessionConfigId]acp.SessionConfigValueId
+	// tokens is all that it has used, and held how many are in its context.
+	tokens, held int64
 }
 
 func (s *session) path(name string) string {

@@ -114,7 +114,9 @@ func (t *turn) use(ctx context.Context, call tool) error {
 		return err
 	}
 	var output string
-	if call.asks {
+	if call.kind == acp.ToolKindEdit && t.session.planning() {
+		err = errors.New("nothing is edited in plan mode")
+	} else if call.asks {
 		err = t.ask(ctx, id, call)
 	}
 	if err == nil {

@@ -14,9 +14,10 @@ import (
 
 // turn is the work on one prompt.
 type turn struct {
-	agent   *agent
-	session *session
-	deltas  int64 // reported as output tokens
+	agent    *agent
+	session  *session
+	deltas   int64 // reported as output tokens
+	sawImage bool
 }
 
 func (t *turn) answer(ctx context.Context, prompt string) error {
@@ -66,6 +67,17 @@ func (t *turn) perform(ctx context.Context, step script.Step) error {
 		return t.use(ctx, t.callbackTool(step.When, step.Text))
 	case script.Big:
 		return t.use(ctx, bigTool(step.N))
+	case script.Plan:
+		return t.stream(ctx, say(step.Text), acp.UpdateAgentMessageText)
+	case script.Ask:
+		return t.question(ctx, step.Parts[0], step.Parts[1:])
+	case script.Todo:
+		return t.update(ctx, todos(step.Parts, 1))
+	case script.Fill:
+		t.session.held = contextSize * int64(step.N) / 100
+		return nil
+	case script.Agent, script.Limit, script.Tool:
+		return fmt.Errorf("the demo agent cannot follow !%s; only the scripted model can", step.Verb)
 	case script.Hang:
 		<-ctx.Done()
 		return ctx.Err()

@@ -33,10 +33,6 @@ func (unsupported) ListSessions(context.Context, acp.ListSessionsRequest) (acp.L
 	return refuse[acp.ListSessionsResponse](acp.AgentMethodSessionList)
 }
 
-func (unsupported) SetSessionConfigOption(context.Context, acp.SetSessionConfigOptionRequest) (acp.SetSessionConfigOptionResponse, error) {
-	return refuse[acp.SetSessionConfigOptionResponse](acp.AgentMethodSessionSetConfigOption)
-}
-
 func (unsupported) SetSessionMode(context.Context, acp.SetSessionModeRequest) (acp.SetSessionModeResponse, error) {
 	return refuse[acp.SetSessionModeResponse](acp.AgentMethodSessionSetMode)
 }

@@ -33,6 +33,7 @@ const (
 	Limit    Verb = "limit"    // !limit SECONDS is a usage limit that resets then.
 	Tool     Verb = "tool"     // !tool NAME JSON calls any of a harness's tools. Only the model has it.
 	Big      Verb = "big"      // !big BYTES is a tool result on one line. Only the agent has it, and those below.
+	Fill     Verb = "fill"     // !fill PERCENT says that the context is that full.
 	Garbage  Verb = "garbage"  // !garbage writes a line that is not JSON.
 	Exit     Verb = "exit"     // !exit CODE MESSAGE
 	Deaf     Verb = "deaf"     // !deaf ends the turn, and the agent never reads again.
@@ -107,6 +108,8 @@ func parseStep(directive string) (step Step, err error) {
 		step.Text, err = unescape(rest), need(min(step.When, rest), "WHEN | PROMPT")
 	case Count:
 		step.N, step.Pause, err = parseCount(rest)
+	case Fill:
+		step.N, err = number(rest, 100)
 	case Big:
 		step.N, err = number(rest, maxNumber)
 	case Exit:

@@ -3,7 +3,7 @@ package script
 import (
 	"context"
 	"errors"
-	"slices"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -22,7 +22,7 @@ func TestParse(t *testing.T) {
 		{Verb: Exit, N: 3, Text: "out of cheese"},
 		{Verb: Hang},
 	}
-	if err != nil || !slices.Equal(got, want) {
+	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	if got, err := Parse("Hello! No directive here."); got != nil || err != nil {
