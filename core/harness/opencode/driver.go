@@ -22,6 +22,7 @@ type driver struct {
 	Sizes            map[string]int64
 	Servers          []string
 	Commands         []string
+	Outputs          string
 	Planning         bool
 
 	// Turns counts the prompts, which tells a late response from the present turn's.
@@ -99,7 +100,8 @@ func (d *driver) opened(o opened) events {
 	case len(o.Offer.Models) == 0 && !d.Screen:
 		return events{harness.Unusable{Reason: "OpenCode is not signed in to any provider; run `" + signIn + "` in a terminal."}}
 	}
-	d.Session, d.Model, d.PlanModel, d.Sizes, d.Servers = o.Session, o.Model, o.PlanModel, o.Sizes, o.Servers
+	d.Session, d.Model, d.PlanModel = o.Session, o.Model, o.PlanModel
+	d.Sizes, d.Servers, d.Outputs = o.Sizes, o.Servers, o.Outputs
 	for _, command := range o.Offer.Commands {
 		d.Commands = append(d.Commands, command.Name)
 	}

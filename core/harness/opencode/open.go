@@ -25,6 +25,8 @@ type opened struct {
 	Model, PlanModel string
 	// Servers names the MCP servers.
 	Servers []string
+	// Outputs is the folder where OpenCode leaves a long result for the model to read.
+	Outputs string
 	// Attach is the command for the TUI, and AttachEnv its credentials.
 	Attach, AttachEnv []string
 }
@@ -62,7 +64,8 @@ var (
 )
 
 func (b *bridge) open() {
-	var o opened
+	data := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(os.Getenv("HOME"), ".local", "share"))
+	o := opened{Outputs: filepath.Join(data, name, "tool-output")}
 	err := b.survey(&o)
 	if err == nil {
 		o.Session, err = b.session()

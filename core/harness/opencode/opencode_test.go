@@ -36,6 +36,7 @@ func TestOnTheRealServer(t *testing.T) {
 		{"a file named to a subagent is a read", mentionIsARead},
 		{"steering after the last step is answered", lateSteering},
 		{"a command that times out has failed", timeoutFails},
+		{"reading its own long output is harmless", longOutputIsHarmless},
 		{"a command gets its arguments", commandRuns},
 		{"the default model comes back", defaultModelReturns},
 	} {
@@ -149,6 +150,15 @@ func timeoutFails(r *rig, _ *testbed.Bed) {
 	r.prompt(`!tool bash {"command":"sleep 7011","timeout":50}`, "!run true")
 	if ends := all[harness.ToolEnded](r.finish(wire.TurnCompleted)); !ends[0].Failed || ends[1].Failed {
 		r.Errorf("got %+v", ends)
+	}
+}
+
+func longOutputIsHarmless(r *rig, _ *testbed.Bed) {
+	r.prompt("!run seq 5000")
+	saved := regexp.MustCompile(`/\S+/tool_\w+`).FindString(all[harness.ToolEnded](r.finish(wire.TurnCompleted))[0].Output)
+	r.prompt("!read "+saved, "!read "+filepath.Dir(saved)+"/../auth.json")
+	if reads := all[harness.Request](r.finish(wire.TurnCompleted)); !reads[0].Call.Harmless || reads[1].Call.Harmless {
+		r.Errorf("got %+v", reads)
 	}
 }
 

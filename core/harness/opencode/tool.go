@@ -58,6 +58,9 @@ func (d *driver) call(name string, input object, dir string) harness.Call {
 		c.Summary, c.Harmless = strings.TrimSpace(name+" "+text("name")), slices.Contains(bookkeeping, name)
 		d.describeMCP(&c)
 	}
+	if c.Kind == wire.ToolRead {
+		c.Harmless = filepath.Dir(c.Subjects[0]) == d.Outputs && !strings.Contains(c.Subjects[0], "..")
+	}
 	if c.Input == "" {
 		c.Input = harness.Fields(input)
 	}
