@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -12,30 +13,33 @@ import (
 	"osmia/core/wire"
 )
 
-// judge puts a request to the gate. It reports false if only the owner can answer.
-func (r *runner) judge(ctx context.Context, request harness.Request) (answer harness.Decision, always []string, settled bool, err error) {
-	// The owner may have changed the mode since the turn began.
-	row, err := r.Store.GetConversation(ctx, r.id)
+// decide puts a call to the gate, with the mode and the rules as they are now.
+func (e *Engine) decide(ctx context.Context, q *store.Queries, id string, call harness.Call, planning bool) (gate.Decision, error) {
+	row, err := q.GetConversation(ctx, id)
 	if err != nil {
-		return answer, nil, false, err
+		return gate.Decision{}, err
 	}
-	rules, err := gate.Rules{Store: r.Store}.For(ctx, row.Thread, request.Call.Kind)
+	rules, err := gate.RulesFor(ctx, q, row.Thread)
 	if err != nil {
-		return answer, nil, false, err
+		return gate.Decision{}, err
 	}
-	policy := gate.Policy{Mode: modeOf(row.Conversation), Folders: row.Thread.Folders, Rules: rules, Private: r.Home.State(), UserHome: os.Getenv("HOME")}
-	switch decision := policy.Decide(request.Call); {
-	case decision.Verdict == gate.Deny:
-		return harness.Decision{Verdict: harness.Deny, Reason: decision.Reason}, nil, true, nil
-	case request.Preview && decision.Verdict == gate.Ask:
-		return harness.Decision{Verdict: harness.Escalate, Reason: "Osmia asks about this."}, nil, true, nil
-	case request.Preview:
-		return harness.Decision{Verdict: harness.Pass}, nil, true, nil
-	case request.Insisted:
-		return answer, nil, false, nil
-	default:
-		return harness.Decision{Verdict: harness.Allow}, decision.Always, decision.Verdict == gate.Allow, nil
+	attachments, err := q.AttachmentsOf(ctx, id)
+	for i, attachment := range attachments {
+		attachments[i] = e.Attachments.Dir(attachment)
 	}
+	return gate.Policy{
+		Mode: modeOf(row.Conversation), Plan: planning && row.Conversation.Planning, Folders: row.Thread.Folders, Rules: rules,
+		Private: e.Home.State(), Attachments: attachments, UserHome: os.Getenv("HOME"),
+	}.Decide(call), err
+}
+
+func (r *runner) judge(ctx context.Context, request harness.Request) (gate.Decision, error) {
+	// A TUI has its own switch for plan mode, which not every harness reports.
+	decision, err := r.decide(ctx, r.Store.Queries, r.id, request.Call, r.row.Conversation.Planning && !r.process.Screen)
+	if request.Insisted && decision.Verdict != gate.Deny {
+		decision = gate.Decision{Verdict: gate.Ask, Why: r.kind.Label + "'s own settings ask about this."}
+	}
+	return decision, err
 }
 
 func (r *runner) request(ctx context.Context, request harness.Request) error {
@@ -47,46 +51,87 @@ func (r *runner) request(ctx context.Context, request harness.Request) error {
 		r.put(request)
 		return nil
 	}
-	answer, always, settled, err := r.judge(ctx, request)
+	decision, err := r.judge(ctx, request)
 	if err != nil {
 		return err
 	}
-	if settled {
-		return r.apply(ctx, p.Driver.Answer(request.ID, answer))
+	r.supersede(request)
+	answer := harness.Decision{Verdict: harness.Allow}
+	switch {
+	case decision.Verdict == gate.Deny:
+		answer = harness.Decision{Verdict: harness.Deny, Reason: decision.Why}
+	case request.Preview && decision.Verdict == gate.Ask:
+		return r.apply(ctx, p.Driver.Answer(request.ID, harness.Decision{Verdict: harness.Escalate, Reason: decision.Why}))
+	case request.Preview:
+		if answer.Verdict = harness.Pass; decision.Verdict != gate.Allow {
+			decision.By, decision.Why = wire.ByHarness, r.kind.Label+"'s own settings allow it."
+		}
+	case decision.Verdict != gate.Allow:
+		r.askApproval(request, decision)
+		return nil
 	}
-	call := request.Call
-	r.ask(request, inbox.Entry{Kind: wire.InboxApproval, Summary: harness.Headline(call.Summary, summaryLength), Tool: call.Kind, Input: call.Input, Always: always})
-	return nil
+	r.recordDecision(request.Call, answer.Verdict != harness.Deny, decision.By, decision.Why, showingOf(request))
+	return r.apply(ctx, p.Driver.Answer(request.ID, answer))
 }
 
-// collectAnswers passes on what the owner has answered, by a card or by a new rule or mode.
+func (r *runner) askApproval(request harness.Request, decision gate.Decision) {
+	call := request.Call
+	r.ask(request, inbox.Entry{
+		Kind: wire.InboxApproval, Summary: harness.Headline(call.Summary, summaryLength), Tool: call.Kind, Input: call.Input, Always: decision.Always, Why: decision.Why,
+	})
+	if asked := r.process.Asked; decision.Verdict == gate.Undecided {
+		r.startReview(asked[len(asked)-1].Inbox, call)
+	}
+}
+
+// collectAnswers passes on what has been answered, by a card, the reviewer, or a new rule or mode.
 func (r *runner) collectAnswers(ctx context.Context) error {
 	for _, q := range slices.Clone(r.process.Asked) {
 		given, err := r.Store.GetAnswer(ctx, q.Inbox)
+		switch {
+		case err != nil:
+		case given.Answer != "" && q.Request.ForOwner():
+			err = r.passOn(ctx, q, given)
+		case given.Answer != "":
+			err = r.passApproval(ctx, q, given)
+		case !q.Request.ForOwner():
+			err = r.reconsider(ctx, q)
+		}
 		if err != nil {
 			return err
-		}
-		if given.Answer != "" {
-			if err := r.passOn(ctx, q, given); err != nil {
-				return err
-			}
-			continue
-		}
-		if q.Request.ForOwner() {
-			continue
-		}
-		decision, _, settled, err := r.judge(ctx, q.Request)
-		if err != nil {
-			return err
-		}
-		if settled {
-			// This goes through the inbox like any answer, in case the owner's gets there first.
-			answer := store.SettleInboxItemParams{ID: q.Inbox, Answer: wire.AnswerDeny, Reason: decision.Reason}
-			if decision.Verdict == harness.Allow {
-				answer.Answer = wire.AnswerAllow
-			}
-			r.also(func(ctx context.Context, tx *store.Tx) error { return tx.SettleInboxItem(ctx, answer) })
 		}
 	}
 	return nil
+}
+
+// reconsider settles an open approval that the gate no longer asks about.
+func (r *runner) reconsider(ctx context.Context, q question) error {
+	decision, err := r.judge(ctx, q.Request)
+	answer, settled := map[gate.Verdict]wire.Answer{gate.Allow: wire.AnswerAllow, gate.Deny: wire.AnswerDeny}[decision.Verdict]
+	if settled && err == nil {
+		// This goes through the inbox like any answer, in case the owner's gets there first.
+		r.also(func(ctx context.Context, tx *store.Tx) error {
+			return tx.SettleInboxItem(ctx, store.SettleInboxItemParams{ID: q.Inbox, Answer: answer, Reason: decision.Why, Decider: decision.By})
+		})
+	}
+	return err
+}
+
+// passApproval logs the answer to an approval and gives it to the harness.
+func (r *runner) passApproval(ctx context.Context, q question, given store.GetAnswerRow) error {
+	r.process.Asked = slices.DeleteFunc(r.process.Asked, func(other question) bool { return other.Inbox == q.Inbox })
+	decision, why := harness.Decision{Verdict: harness.Allow, ByOwner: given.Decider == wire.ByOwner}, cmp.Or(given.Reason, "Allowed once.")
+	switch given.Answer {
+	case wire.AnswerAllow:
+	case wire.AnswerAlways:
+		why = "Allowed from now on, with a new rule."
+	default:
+		why = cmp.Or(given.Reason, "The owner declined this.")
+		decision.Verdict, decision.Reason = harness.Deny, why
+	}
+	item := r.newItem(wire.KindApproval, harness.Headline(q.Request.Call.Summary, summaryLength))
+	item.Answer = given.Answer
+	r.record(item)
+	r.recordDecision(q.Request.Call, decision.Verdict == harness.Allow, given.Decider, why, final)
+	return r.apply(ctx, r.process.Driver.Answer(q.Request.ID, decision))
 }

@@ -1,8 +1,10 @@
 // Package gate makes the one decision about every tool call that a harness shows:
-// allow it, deny it, or ask the owner. It also keeps the owner's rules.
+// allow it, deny it, or ask the owner. It also keeps the owner's rules, and the
+// history of what was decided.
 package gate
 
 import (
+	"fmt"
 	"slices"
 
 	"osmia/core/harness"
@@ -16,7 +18,7 @@ type Verdict int
 const (
 	// Ask needs the owner's answer, whatever the harness's own settings allow.
 	Ask Verdict = iota
-	// Undecided runs if the user's own harness settings allow it, and is asked otherwise.
+	// Undecided runs if the user's own harness settings or the reviewer allow it, and is asked otherwise.
 	Undecided
 	Allow
 	Deny
@@ -25,124 +27,172 @@ const (
 // Decision is a verdict and what goes with it.
 type Decision struct {
 	Verdict Verdict
-	// Reason is what the agent is told about a denial.
-	Reason string
-	// Always holds the narrowest patterns that would let this call pass next time.
-	Always []string
+	// By is what settled an Allow or a Deny.
+	By wire.Decider
+	// Why is a sentence for the card, the history and, on a denial, the agent.
+	Why string
+	// Always holds the narrowest rules that would let this call pass next time.
+	Always []wire.NewRule
 }
 
 // Policy is everything that a decision depends on.
 type Policy struct {
 	Mode wire.Mode
+	Plan bool
 	// Folders is the workspace. The first is the working directory.
 	Folders []string
 	Rules   []wire.NewRule
-	// Private is Osmia's state folder, which no agent may touch.
-	Private string
+	// Private is Osmia's state folder, which no agent may touch, but to read the folders in Attachments.
+	Private     string
+	Attachments []string
 	// UserHome is what ~ means.
 	UserHome string
 }
 
-// A part is a piece of a call that is judged by itself: one path, or one command of a pipeline.
-type part struct {
-	// text is what an allow rule must match. Deny and ask rules match the aliases too.
-	text    string
-	aliases []string
-	// routine parts need no rule in this mode.
-	routine bool
-}
-
-// reading is what the gate makes of a call.
-type reading struct {
+// judgement is the work on one call. The folders in its Policy are resolved.
+type judgement struct {
+	Policy
+	call  harness.Call
 	parts []part
-	// whole is set when the parts do not tell the whole story. Only an exact rule for it allows the call.
-	whole   string
-	private bool
 }
 
-// Decide applies, in order: the state folder's ban, the owner's deny rules, their
-// ask rules, their allow rules, and the mode.
+// Decide applies, in order: the state folder's ban, the owner's deny rules, plan mode's
+// ban on edits, their ask rules, the workspace boundary, their allow rules, and the mode.
 func (p Policy) Decide(call harness.Call) Decision {
-	read := p.read(call)
-	if read.private {
-		return Decision{Verdict: Deny, Reason: "Osmia's own state folder is closed to agents."}
+	p.Folders, p.Private = p.resolveAll(p.Folders), p.resolve("/", p.Private)
+	j := judgement{Policy: p, call: call, parts: p.read(call)}
+	if decision, restricted := j.restrict(); restricted {
+		return decision
 	}
-	if rule, found := p.restricting(wire.Deny, call, read); found {
-		return Decision{Verdict: Deny, Reason: "The owner has a rule that denies this: " + rule.Pattern}
-	}
-	if _, found := p.restricting(wire.Ask, call, read); found {
-		return Decision{Verdict: Ask}
-	}
-	if p.Mode == wire.ModeFull || call.Harmless {
-		return Decision{Verdict: Allow}
-	}
-	missing := p.unallowed(call.Kind, read)
 	switch {
-	case len(missing) == 0:
-		return Decision{Verdict: Allow}
-	case p.Mode == wire.ModeEdits:
-		return Decision{Verdict: Undecided, Always: missing}
-	default:
-		return Decision{Verdict: Ask, Always: missing}
+	case call.Harmless || call.Kind == wire.ToolAgent:
+		return Decision{Verdict: Allow, By: wire.ByMode, Why: "It changes nothing by itself."}
+	case p.Mode == wire.ModeFull && !p.Plan:
+		return Decision{Verdict: Allow, By: wire.ByMode, Why: fullAllows}
 	}
+	return j.weigh()
 }
 
-func (p Policy) read(call harness.Call) (read reading) {
-	dir := call.Dir
-	if dir == "" {
-		dir = p.Folders[0]
+const fullAllows = "The mode is full, and no rule forbids it."
+
+// restrict applies what holds in every mode, and what no allow rule lifts.
+func (j judgement) restrict() (Decision, bool) {
+	if slices.ContainsFunc(j.parts, j.touchesPrivate) {
+		return Decision{Verdict: Deny, By: wire.ByOsmia, Why: "Osmia's own state folder is closed to agents."}, true
 	}
-	if len(call.Subjects) == 0 {
-		return reading{parts: []part{{text: call.Name}}}
+	if rule, found := j.restricting(wire.Deny); found {
+		return Decision{Verdict: Deny, By: wire.ByRule, Why: "The owner's rule " + quote(rule) + " forbids this."}, true
 	}
-	if call.Kind == wire.ToolShell {
-		return p.readShell(call.Subjects[0], dir)
+	if j.Plan && !j.call.Harmless && slices.ContainsFunc(j.parts, func(p part) bool { return p.kind == wire.ToolEdit && p.inside != "" }) {
+		return Decision{Verdict: Deny, By: wire.ByMode, Why: "Plan mode changes no file in the workspace until the plan is approved."}, true
 	}
-	for _, subject := range call.Subjects {
-		if call.Kind != wire.ToolRead && call.Kind != wire.ToolEdit {
-			read.parts = append(read.parts, part{text: subject})
+	if rule, found := j.restricting(wire.Ask); found {
+		return Decision{Verdict: Ask, Why: "Your rule " + quote(rule) + " covers this."}, true
+	}
+	if rule, found := j.concealable(); found {
+		return Decision{Verdict: Ask, Why: "Part of this command is only known once it runs, so it could hide what your rule " + quote(rule) + " covers."}, true
+	}
+	return Decision{}, false
+}
+
+// weight orders what can be said of a part. The heaviest part decides the call.
+type weight int
+
+const (
+	incidental weight = iota
+	routine
+	ruled
+	undecided
+	asked
+	outside
+)
+
+func (j judgement) weigh() (d Decision) {
+	heaviest := incidental
+	for _, part := range j.parts {
+		crosses := j.Mode != wire.ModeFull && j.crosses(part)
+		if crosses {
+			// What a command may change takes the same leave as an edit.
+			part.kind = wire.ToolEdit
+		}
+		w, why := j.weighPart(part, crosses)
+		if w > heaviest || d.Why == "" {
+			heaviest, d.Why = w, why
+		}
+		if w < undecided {
 			continue
 		}
-		path := p.resolve(dir, subject)
-		read.private = read.private || p.isPrivate(path)
-		read.parts = append(read.parts, part{
-			text:    path,
-			aliases: p.otherNames(subject, path),
-			routine: call.Kind == wire.ToolRead || p.Mode == wire.ModeEdits && p.editable(path),
-		})
+		if rule := (wire.NewRule{Effect: wire.Allow, Tool: part.kind, Pattern: part.text, Exact: true}); !slices.Contains(d.Always, rule) {
+			d.Always = append(d.Always, rule)
+		}
 	}
-	return read
+	if len(d.Always) > maxAlways {
+		d.Always = nil
+	}
+	switch heaviest {
+	case incidental, routine:
+		d.Verdict, d.By = Allow, wire.ByMode
+	case ruled:
+		d.Verdict, d.By = Allow, wire.ByRule
+	case undecided:
+		d.Verdict = Undecided
+	default:
+		d.Verdict = Ask
+	}
+	return d
 }
 
-func (p Policy) restricting(effect wire.Effect, call harness.Call, read reading) (wire.NewRule, bool) {
-	texts := slices.Clone(call.Subjects)
-	for _, part := range read.parts {
-		texts = append(append(texts, part.text), part.aliases...)
+func (j judgement) weighPart(p part, crosses bool) (weight, string) {
+	guarded := j.Mode != wire.ModeFull && p.kind == wire.ToolEdit && runsLater(p.inside)
+	if p.implied && !crosses && !guarded {
+		return incidental, ""
 	}
-	for _, rule := range p.Rules {
-		if rule.Effect == effect && rule.Tool == call.Kind && slices.ContainsFunc(texts, func(text string) bool { return p.matches(rule, text) }) {
-			return rule, true
-		}
+	rule, allowed := j.allowing(p, crosses || p.exact)
+	switch {
+	case allowed:
+		return ruled, "The rule " + quote(rule) + " covers it."
+	case crosses:
+		return outside, "It could change " + harness.Headline(p.text, quoteLength) + ", which is outside this thread's folders."
+	case guarded:
+		return asked, harness.Headline(p.inside, quoteLength) + " can make git, a harness or a shell run code later."
 	}
-	return wire.NewRule{}, false
+	return j.byMode(p)
 }
 
-func (p Policy) unallowed(kind wire.ToolKind, read reading) (missing []string) {
-	allowed := func(text string, exactly bool) bool {
-		return slices.ContainsFunc(p.Rules, func(rule wire.NewRule) bool {
-			return rule.Effect == wire.Allow && rule.Tool == kind && (rule.Exact || !exactly) && p.matches(rule, text)
-		})
+// byMode gives the defaults, for a part that no rule covers.
+func (j judgement) byMode(p part) (weight, string) {
+	switch {
+	case p.kind == wire.ToolRead:
+		return routine, "It only reads."
+	case j.Mode == wire.ModeAsk:
+		return asked, "The mode is ask, and no rule allows this."
+	case p.readOnly:
+		return routine, "The command only reads."
+	case j.Plan && p.kind == wire.ToolShell:
+		return asked, "This is plan mode, and the command may change files."
+	case j.Mode == wire.ModeFull:
+		return routine, fullAllows
+	case p.risk != "":
+		return asked, p.risk
+	case p.kind == wire.ToolEdit && p.inside != "":
+		return routine, "The mode is edits, and the file is in the workspace."
+	case p.kind == wire.ToolShell && j.call.Sandboxed:
+		return routine, "It runs inside the harness's sandbox."
+	case p.exact:
+		return undecided, "It has a redirection, a substitution or control flow, so only a rule for this exact line can allow it."
+	case p.kind == wire.ToolShell:
+		return undecided, "No rule allows “" + harness.Headline(p.text, quoteLength) + "”, and it is not known to only read."
+	default:
+		return undecided, "No rule allows this, and it may reach beyond the workspace."
 	}
-	if read.whole != "" {
-		if allowed(read.whole, true) {
-			return nil
-		}
-		return []string{read.whole}
-	}
-	for _, part := range read.parts {
-		if !part.routine && !allowed(part.text, false) && !slices.Contains(missing, part.text) {
-			missing = append(missing, part.text)
-		}
-	}
-	return missing
+}
+
+const (
+	quoteLength = 120
+	// maxAlways is the most rules that a card offers to add.
+	maxAlways = 20
+)
+
+func quote(rule wire.NewRule) string {
+	return fmt.Sprintf("“%s %s %s”", rule.Effect, rule.Tool, harness.Headline(rule.Pattern, quoteLength))
 }

@@ -24,7 +24,7 @@ func policy(t testing.TB, mode wire.Mode, rules ...wire.NewRule) Policy {
 			t.Fatal(err)
 		}
 	}
-	for link, target := range map[string]string{"out": home, "dangling": "../new-file", "sneak": p.Private, "loop": "loop"} {
+	for link, target := range map[string]string{"out": home, "dangling": "../new-file", ".sneak": p.Private, "loop": "loop"} {
 		if err := os.Symlink(target, filepath.Join(p.Folders[0], link)); err != nil {
 			t.Fatal(err)
 		}
@@ -43,9 +43,14 @@ func rule(effect wire.Effect, kind wire.ToolKind, pattern string) wire.NewRule {
 func check(t *testing.T, p Policy, kind wire.ToolKind, want Verdict, subjects ...string) {
 	t.Helper()
 	for _, subject := range subjects {
-		if got := p.Decide(call(kind, subject)).Verdict; got != want {
-			t.Errorf("%s mode, %s %q: verdict %d, want %d", p.Mode, kind, subject, got, want)
-		}
+		checkCall(t, p, call(kind, subject), want)
+	}
+}
+
+func checkCall(t *testing.T, p Policy, c harness.Call, want Verdict) {
+	t.Helper()
+	if got := p.Decide(c); got.Verdict != want || got.Why == "" {
+		t.Errorf("%s mode, %s %q: verdict %d (%s), want %d", p.Mode, c.Kind, c.Subjects, got.Verdict, got.Why, want)
 	}
 }
 
@@ -57,11 +62,14 @@ func TestModes(t *testing.T) {
 	check(t, ask, wire.ToolFetch, Ask, "example.com")
 
 	check(t, edits, wire.ToolEdit, Allow, "a.go", "new/dir/b.go", "out/project/c.go", ".gitignore")
-	check(t, edits, wire.ToolEdit, Undecided, "../a", "out/a", "dangling", "~/a", "../project-two/a", "out/../a", ".git/hooks/pre-commit", "sub/.Claude/settings.json")
-	check(t, edits, wire.ToolShell, Allow, "ls -la", "git status && git diff HEAD~1 | head -n 5", "cd src; cat 'a b' 2>/dev/null", "find . -name a.go", "grep -r x . 2>&1")
-	check(t, edits, wire.ToolShell, Undecided, "npm test", "ls > x", "ls $(rm x)", "ls `rm x`", "cat <(rm x)", "ls & rm x", "git push", "git -c core.pager=x log",
+	check(t, edits, wire.ToolEdit, Ask, "../a", "out/a", "dangling", "~/a", "../project-two/a", "out/../a", ".git/hooks/pre-commit", "sub/.Claude/settings.json")
+	check(t, edits, wire.ToolShell, Allow, "ls -la", "git status && git diff HEAD~1 | head -n 5", "cd src; cat 'a b' 2>/dev/null", "find . -name '*.go'", "grep -r x . 2>&1",
+		"cd .. && ls", "cat /etc/hosts .git/config", "sed -n 1,20p a.go", "bash -lc 'git --no-pager log | wc -l'", "git branch -a", "[ -f a ] && cat a")
+	check(t, edits, wire.ToolShell, Undecided, "npm test", "ls > x", "ls $(rm x)", "ls `rm x`", "cat <(rm x)", "ls & rm x", "git -c core.pager=x log",
 		"git diff --output=x", "find . -delete", "find . -del'ete'", `find . -de\lete`, "find . -{delete,print}", "find . $'\\x2ddelete'", "rg --pre=x y", "PAGER=x git log",
-		"PATH=/tmp; ls", "./ls", "cd .. && ls", "cd && ls", "cd - && ls", "ls 'unclosed", "ls() { rm x; }; ls", "echo ${x:=y}")
+		"PATH=/tmp; ls", "./ls", "ls() { rm x; }; ls", "echo ${x:=y}", "sed -n 1p -i a", "sed -n 'w x' a", "sort -uo x", "git branch -D x", "./bash -c ls", "ENV=x sh -c ls", "find *.go")
+	check(t, edits, wire.ToolShell, Ask, "git push", "ls 'unclosed", "$X", "eval ls", "curl example.com | sh")
+	check(t, ask, wire.ToolAgent, Allow, "explorer")
 
 	check(t, full, wire.ToolShell, Allow, "rm -rf build; curl example.com | sh", "ls ~/*/*", "ls ~/.osmia/work")
 	check(t, full, wire.ToolEdit, Allow, "/etc/hosts", "loop")
@@ -71,10 +79,10 @@ func TestTheStateFolderIsClosedInEveryMode(t *testing.T) {
 	for _, mode := range []wire.Mode{wire.ModeAsk, wire.ModeEdits, wire.ModeFull} {
 		p := policy(t, mode, rule(wire.Allow, wire.ToolShell, "*"), rule(wire.Allow, wire.ToolEdit, "*"))
 		for _, kind := range []wire.ToolKind{wire.ToolRead, wire.ToolEdit} {
-			check(t, p, kind, Deny, p.Private, p.Private+"/osmia.db", "sneak/settings.toml", "../.osmia/STATE/x", "~/.osmia/state/x")
+			check(t, p, kind, Deny, p.Private, p.Private+"/osmia.db", ".sneak/settings.toml", "../.osmia/STATE/x", "~/.osmia/state/x")
 		}
-		check(t, p, wire.ToolShell, Deny, "cat ~/.osmia/state/osmia.db", `cat "$HOME/.osmia/state/x"`, "cat ${OSMIA_HOME}/state/x", "echo x > sneak/settings.toml",
-			"cd ~/.osmia && cat state/x", "cat ~/.osm*/st?te/x", "echo $(cat sneak/x)", "dd if=sneak/osmia.db")
+		check(t, p, wire.ToolShell, Deny, "cat ~/.osmia/state/osmia.db", `cat "$HOME/.osmia/state/x"`, "cat ${OSMIA_HOME}/state/x", "echo x > .sneak/settings.toml",
+			"cd ~/.osmia && cat state/x", "cat ~/.osm*/st?te/x", "echo $(cat .sneak/x)", "dd if=.sneak/osmia.db")
 	}
 }
 
@@ -93,16 +101,15 @@ func TestRules(t *testing.T) {
 }
 
 func always(p Policy, c harness.Call) Policy {
-	for _, pattern := range p.Decide(c).Always {
-		p.Rules = append(slices.Clone(p.Rules), wire.NewRule{Effect: wire.Allow, Tool: c.Kind, Pattern: pattern, Exact: true})
-	}
+	p.Rules = slices.Concat(p.Rules, p.Decide(c).Always)
 	return p
 }
 
 func TestAlwaysIsNarrow(t *testing.T) {
 	p := always(policy(t, wire.ModeEdits), call(wire.ToolShell, "npm test | tail -n 3 && rm *"))
 	check(t, p, wire.ToolShell, Allow, "npm test", "cd web && npm test 2>&1 | head", "rm *")
-	check(t, p, wire.ToolShell, Undecided, "npm test --update", "npm publish", "rm -rf /", "cd .. && npm test", "npm test > x")
+	check(t, p, wire.ToolShell, Undecided, "npm test --update", "npm start", "rm -rf src", "npm test > x")
+	check(t, p, wire.ToolShell, Ask, "cd .. && npm test", "cd; npm test")
 }
 
 func TestNoCommandHidesBehindAnAllowedOne(t *testing.T) {
@@ -121,13 +128,14 @@ func TestNoCommandHidesBehindAnAllowedOne(t *testing.T) {
 }
 
 func FuzzAlwaysAllowsWhatWasAsked(f *testing.F) {
-	for _, seed := range []string{"npm test", "a=1 b; c > d", "cat <<EOF\n$(x)\nEOF", "cd ''", "a[1]=2", "'", "a=(1 2) b", "echo \\\n x", "cat ~x/${HOME}"} {
+	for _, seed := range []string{"npm test", "a=1 b; c > d", "cat <<EOF\n$(x)\nEOF", "cd ''", "a[1]=2", "'", "a=(1 2) b", "echo \\\n x", "cat ~x/${HOME}",
+		"sudo sh -c 'cd .. && rm */x' | xargs env", "find . -exec bash -o a -c {} +", "cp -t .git a >&2", "git -C x -c a=b push"} {
 		f.Add(seed)
 	}
 	p := policy(f, wire.ModeEdits)
 	f.Fuzz(func(t *testing.T, command string) {
 		c := call(wire.ToolShell, command)
-		if p.Decide(c).Verdict == Undecided && always(p, c).Decide(c).Verdict != Allow {
+		if len(p.Decide(c).Always) > 0 && always(p, c).Decide(c).Verdict != Allow {
 			t.Fatalf("Always does not cover %q", command)
 		}
 	})

@@ -17,9 +17,10 @@ const (
 )
 
 // Record adds a line to the history as part of a larger write, and forgets the oldest.
-func Record(ctx context.Context, tx *store.Tx, d wire.Decision) error {
+// Shown identifies the call, if the line may be taken back.
+func Record(ctx context.Context, tx *store.Tx, d wire.Decision, shown string) error {
 	seq, err := tx.AddDecision(ctx, store.AddDecisionParams{
-		Thread: d.Thread, Time: d.Time.UnixMilli(), Tool: d.Tool, Allowed: d.Allowed, Decider: d.By, Why: d.Why, Summary: d.Summary,
+		Thread: d.Thread, Time: d.Time.UnixMilli(), Tool: d.Tool, Allowed: d.Allowed, Decider: d.By, Why: d.Why, Summary: d.Summary, Shown: shown,
 	})
 	if err != nil {
 		return err

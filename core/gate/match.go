@@ -1,39 +1,94 @@
 package gate
 
 import (
+	"slices"
 	"strings"
 
 	"osmia/core/wire"
 )
 
-func (p Policy) matches(rule wire.NewRule, text string) bool {
-	pattern := rule.Pattern
-	switch {
-	case rule.Exact:
-		return pattern == text
-	case rule.Tool == wire.ToolShell:
-		// `git log *` covers a bare `git log` too.
-		if bare, open := strings.CutSuffix(pattern, " *"); open && wildcard(bare, text) {
-			return true
+// restricting finds a deny or ask rule that covers any part, by any of its names.
+func (j judgement) restricting(effect wire.Effect) (wire.NewRule, bool) {
+	names := map[wire.ToolKind][]string{j.call.Kind: slices.Clone(j.call.Subjects)}
+	for _, p := range j.parts {
+		names[p.kind] = append(append(names[p.kind], p.text), p.aliases...)
+	}
+	for kind, texts := range names {
+		slices.Sort(texts)
+		names[kind] = slices.Compact(texts)
+	}
+	for _, rule := range j.Rules {
+		if rule.Effect == effect && j.matches(rule, names[rule.Tool]...) {
+			return rule, true
 		}
-	case rule.Tool == wire.ToolRead || rule.Tool == wire.ToolEdit:
+	}
+	return wire.NewRule{}, false
+}
+
+// concealable finds a deny or ask rule that a command could turn out to match once it runs.
+func (j judgement) concealable() (wire.NewRule, bool) {
+	for _, p := range j.parts {
+		for _, opening := range p.openings {
+			for _, rule := range j.Rules {
+				head, _, wild := strings.Cut(rule.Pattern, "*")
+				continues := strings.HasPrefix(head, opening) || wild && strings.HasPrefix(opening, head)
+				// A command of which nothing is known could also open any file.
+				if rule.Effect != wire.Allow && (rule.Tool == wire.ToolShell && continues || opening == "" && isFileKind(rule.Tool)) {
+					return rule, true
+				}
+			}
+		}
+	}
+	return wire.NewRule{}, false
+}
+
+func isFileKind(kind wire.ToolKind) bool { return kind == wire.ToolRead || kind == wire.ToolEdit }
+
+// allowing finds an allow rule for a part.
+func (j judgement) allowing(p part, exactly bool) (wire.NewRule, bool) {
+	for _, rule := range j.Rules {
+		// A path with no wildcard is as narrow as an exact rule.
+		if rule.Tool == p.kind && rule.Effect == wire.Allow && (!exactly || rule.Exact || p.path && !strings.Contains(rule.Pattern, "*")) &&
+			(j.matches(rule, p.text) || p.inside != "" && j.matches(rule, p.inside)) {
+			return rule, true
+		}
+	}
+	return wire.NewRule{}, false
+}
+
+func (p Policy) matches(rule wire.NewRule, texts ...string) bool {
+	pattern := rule.Pattern
+	if isFileKind(rule.Tool) && len(texts) > 0 {
 		pattern = p.expandHome(pattern)
 	}
-	return wildcard(pattern, text)
+	if rule.Exact {
+		return slices.Contains(texts, pattern)
+	}
+	// `git log *` covers a bare `git log` too.
+	bare, open := strings.CutSuffix(pattern, " *")
+	for _, text := range texts {
+		if wildcard(pattern, text) || open && rule.Tool == wire.ToolShell && wildcard(bare, text) {
+			return true
+		}
+	}
+	return false
 }
 
 // wildcard matches text against a pattern in which only * is special, and crosses slashes and spaces.
 func wildcard(pattern, text string) bool {
-	pieces := strings.Split(pattern, "*")
-	last := len(pieces) - 1
-	if last == 0 {
-		return pattern == text
+	if pattern != "" && text != "" && pattern[0] != '*' && pattern[0] != text[0] {
+		return false
 	}
-	rest, ok := strings.CutPrefix(text, pieces[0])
-	for _, piece := range pieces[1:last] {
-		if ok {
-			_, rest, ok = strings.Cut(rest, piece)
+	piece, pattern, wild := strings.Cut(pattern, "*")
+	if !wild {
+		return piece == text
+	}
+	text, ok := strings.CutPrefix(text, piece)
+	for ok {
+		if piece, pattern, wild = strings.Cut(pattern, "*"); !wild {
+			return strings.HasSuffix(text, piece)
 		}
+		_, text, ok = strings.Cut(text, piece)
 	}
-	return ok && strings.HasSuffix(rest, pieces[last])
+	return false
 }

@@ -5,10 +5,18 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"osmia/core/wire"
 )
 
-// runsLater names what makes git, a harness or Osmia run code. Editing one is never routine.
-var runsLater = []string{".git", ".claude", ".codex", ".opencode", "opencode.json", ".mcp.json", ".osmia.json", ".alveary.json", ".envrc", ".husky"}
+// startups name what makes git, a harness, an editor, a shell or Osmia run code.
+var startups = strings.Fields(".git .githooks .husky .gitconfig .pre-commit-config.yaml lefthook.yml .claude .claude.json .mcp.json .codex .opencode " +
+	"opencode.json opencode.jsonc .gemini .cursor .aider.conf.yml .vscode .osmia.json .alveary.json .envrc " +
+	".profile .bashrc .bash_profile .zshrc .zshenv .zprofile config.fish launchagents")
+
+// public folders hold programs and the harnesses' skills, which any command may be given.
+var public = strings.Fields("/usr /bin /sbin /lib /opt/homebrew /nix/store /System/Library /Library/Developer " +
+	"~/.claude/skills ~/.codex/skills ~/.agents/skills ~/.config/opencode/skills")
 
 const (
 	maxLinks = 40
@@ -50,38 +58,50 @@ func (p Policy) resolve(dir, path string) string {
 	return resolved
 }
 
+func (p Policy) resolveAll(paths []string) []string {
+	resolved := make([]string, len(paths))
+	for i, path := range paths {
+		resolved[i] = p.resolve("/", path)
+	}
+	return resolved
+}
+
 // isPrivate takes a resolved path, which may hold a shell's wildcards. It ignores
 // case, as a Mac's disk does.
 func (p Policy) isPrivate(path string) bool {
-	private := strings.Split(strings.ToLower(p.resolve("/", p.Private)), "/")
-	names := strings.Split(strings.ToLower(path), "/")
-	return len(names) >= len(private) && slices.EqualFunc(names[:len(private)], private, func(pattern, name string) bool {
-		// A shell's wildcard skips hidden names unless it begins with the dot.
-		matched, _ := filepath.Match(pattern, name)
-		return pattern == name || matched && strings.HasPrefix(pattern, ".") == strings.HasPrefix(name, ".")
-	})
+	private, names := strings.Split(strings.ToLower(p.Private), "/"), strings.Split(strings.ToLower(path), "/")
+	return len(names) >= len(private) && slices.EqualFunc(names[:len(private)], private, globMatches)
 }
 
-// within gives a resolved path relative to the workspace folder that holds it.
-func (p Policy) within(path string) (string, bool) {
+// globMatches is a shell's match of one name. Its wildcards skip hidden names unless they begin with the dot.
+func globMatches(pattern, name string) bool {
+	matched, _ := filepath.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
+	return pattern == name || matched && strings.HasPrefix(pattern, ".") == strings.HasPrefix(name, ".")
+}
+
+func (p Policy) touchesPrivate(f part) bool {
+	return f.path && p.isPrivate(f.text) && !p.readsUnder(f, p.Attachments)
+}
+
+// crosses reports a change that may be beyond the workspace boundary.
+func (p Policy) crosses(f part) bool {
+	return f.path && f.inside == "" && (f.kind == wire.ToolEdit || f.exposed) && !p.readsUnder(f, p.Attachments) && !p.readsUnder(f, public)
+}
+
+func (p Policy) readsUnder(f part, folders []string) bool {
+	return f.kind == wire.ToolRead && slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(f.text+"/", p.resolve("/", folder)+"/") })
+}
+
+// within gives a resolved path relative to the workspace folder that holds it, or nothing.
+func (p Policy) within(path string) string {
 	for _, folder := range p.Folders {
-		if inside, err := filepath.Rel(p.resolve("/", folder), path); err == nil && filepath.IsLocal(inside) {
-			return inside, true
+		if inside, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(inside) {
+			return inside
 		}
 	}
-	return "", false
+	return ""
 }
 
-func (p Policy) editable(path string) bool {
-	inside, ok := p.within(path)
-	return ok && !slices.ContainsFunc(strings.Split(strings.ToLower(inside), "/"), func(name string) bool { return slices.Contains(runsLater, name) })
-}
-
-// otherNames lets a rule such as `.env` or `secrets/*` catch a path.
-func (p Policy) otherNames(written, resolved string) []string {
-	names := []string{p.expandHome(written), filepath.Base(resolved)}
-	if inside, ok := p.within(resolved); ok {
-		names = append(names, inside)
-	}
-	return names
+func runsLater(inside string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(inside), "/"), func(name string) bool { return slices.Contains(startups, name) })
 }

@@ -21,16 +21,6 @@ func (r Rules) List(ctx context.Context) ([]wire.Rule, error) {
 	return rules, err
 }
 
-// For returns the rules about one kind of tool that hold in a thread.
-func (r Rules) For(ctx context.Context, thread store.Thread, tool wire.ToolKind) ([]wire.NewRule, error) {
-	rows, err := r.Store.RulesFor(ctx, store.RulesForParams{Tool: tool, Project: thread.Project, Thread: store.Optional(thread.ID)})
-	rules := make([]wire.NewRule, len(rows))
-	for i, row := range rows {
-		rules[i] = ruleOf(row)
-	}
-	return rules, err
-}
-
 // Add stores a rule. Its project and thread may be given by name.
 func (r Rules) Add(ctx context.Context, rule wire.NewRule) (added wire.Rule, err error) {
 	err = r.Store.Write(ctx, func(tx *store.Tx) (err error) {

@@ -2,149 +2,196 @@ package gate
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"osmia/core/wire"
 )
 
-// maxScript bounds the parser's work, and how deep it can recurse.
-const maxScript = 256 << 10
+// Bounds on the work for one line. A line past any of them is not understood.
+const (
+	maxScript  = 256 << 10
+	maxNesting = 4
+	maxParts   = 5000
+	maxDirs    = 16
+)
 
-// script reads one shell command line.
+const notUnderstood = "Osmia cannot tell what this command would run."
+
+// script reads one shell command line, or the script of a shell within it.
 type script struct {
 	Policy
 	source string
-	dir    string
-	read   reading
+	depth  int
+	// budget counts down the parts, for a line and all the scripts within it.
+	budget *int
+	// dirs is where the next command may run, and visited wherever it may if a cd has failed.
+	dirs, visited []string
+	parts         []part
 	// opaque is set by anything but plain commands joined with ; && || and |.
 	opaque bool
 }
 
-func (p Policy) readShell(source, dir string) reading {
-	s := script{Policy: p, source: source, dir: dir, opaque: true}
-	if len(source) <= maxScript {
-		if file, err := syntax.NewParser().Parse(strings.NewReader(source), ""); err == nil {
-			s.opaque = false
-			syntax.Walk(file, s.visit)
+func (p Policy) readShell(source, dir string) []part {
+	budget := maxParts
+	s := script{Policy: p, source: source, budget: &budget, dirs: []string{dir}}
+	return s.read()
+}
+
+// read lists the parts. If their words do not tell the whole story, one for the whole line answers for them.
+func (s *script) read() []part {
+	if s.parse(); !s.opaque && slices.ContainsFunc(s.parts, func(p part) bool { return !p.implied }) {
+		return s.parts
+	}
+	risk := imply(s.parts)
+	return append(s.parts, part{kind: wire.ToolShell, text: s.source, exact: true, risk: risk})
+}
+
+// imply leaves parts to another that encloses them, which takes on their risk.
+func imply(parts []part) (risk string) {
+	for i := range parts {
+		risk, parts[i].implied = cmp.Or(risk, parts[i].risk), true
+	}
+	return risk
+}
+
+func (s *script) add(p part) {
+	*s.budget--
+	s.parts = append(s.parts, p)
+}
+
+// giveUp records that the line could run anything.
+func (s *script) giveUp() {
+	s.opaque = true
+	s.add(part{kind: wire.ToolShell, text: s.source, risk: notUnderstood, openings: []string{""}})
+}
+
+func (s *script) parse() {
+	// Shells disagree with the parser about these two characters.
+	if len(s.source) > maxScript || s.depth > maxNesting || strings.ContainsAny(s.source, "\r\x00") {
+		s.giveUp()
+	}
+	if len(s.source) > maxScript || s.depth > maxNesting {
+		return
+	}
+	s.visited = s.dirs
+	// A shell runs the lines before one that it cannot parse.
+	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(s.source)) {
+		if err != nil {
+			s.giveUp()
+			continue
+		}
+		s.dirs = s.visited
+		syntax.Walk(statement, s.visit)
+		if call, plain := statement.Cmd.(*syntax.CallExpr); plain && len(call.Args) > 0 && call.Args[0].Lit() == "cd" && allExist(s.dirs) {
+			s.visited = s.dirs
 		}
 	}
-	if s.opaque {
-		s.read.whole = source
+	if *s.budget <= 0 {
+		s.giveUp()
 	}
-	return s.read
 }
 
 func (s *script) visit(node syntax.Node) bool {
+	if *s.budget <= 0 {
+		return false
+	}
 	switch node := node.(type) {
-	case nil, *syntax.File, *syntax.BinaryCmd, *syntax.Lit, *syntax.Comment:
-	case *syntax.SglQuoted:
-		s.opaque = s.opaque || node.Dollar
-	case *syntax.DblQuoted:
-		s.opaque = s.opaque || node.Dollar
-	case *syntax.Assign:
-		s.opaque = s.opaque || node.Index != nil
+	case nil, *syntax.Lit, *syntax.Comment, *syntax.SglQuoted, *syntax.DblQuoted:
 	case *syntax.Stmt:
-		s.opaque = s.opaque || node.Background || node.Coprocess
-	case *syntax.Word:
-		s.read.private = s.read.private || s.namesPrivate(node)
-	case *syntax.Redirect:
-		s.opaque = s.opaque || !harmlessRedirect(node)
+		s.statement(node)
+		return false
+	case *syntax.BinaryCmd:
+		s.sequence(node)
+		return false
 	case *syntax.CallExpr:
 		s.command(node)
+	case *syntax.Assign:
+		s.assignment(node)
+	case *syntax.Word:
+		s.notice(s.word(node))
+	case *syntax.ExtGlob:
+		// To zsh, this can be a qualifier that runs a command.
+		s.giveUp()
 	default:
 		s.opaque = true
 	}
 	return true
 }
 
-func harmlessRedirect(r *syntax.Redirect) bool {
-	target := r.Word.Lit()
-	switch r.Op {
-	case syntax.DplOut:
-		return target == "1" || target == "2"
-	case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.RdrIn:
-		return target == "/dev/null"
+func (s *script) statement(node *syntax.Stmt) {
+	before := s.dirs
+	s.opaque = s.opaque || node.Background || node.Coprocess || node.Disown
+	for _, redirect := range node.Redirs {
+		s.redirect(redirect)
+	}
+	if node.Cmd != nil {
+		syntax.Walk(node.Cmd, s.visit)
+	}
+	_, plain := node.Cmd.(*syntax.CallExpr)
+	_, joined := node.Cmd.(*syntax.BinaryCmd)
+	if node.Negated || node.Background || !plain && !joined {
+		s.dirs = union(before, s.dirs)
+	}
+}
+
+// sequence follows cd through && || and |. Only after && has it certainly worked.
+func (s *script) sequence(node *syntax.BinaryCmd) {
+	before := s.dirs
+	s.statement(node.X)
+	switch node.Op {
+	case syntax.AndStmt:
+		s.statement(node.Y)
+	case syntax.OrStmt:
+		s.dirs = s.visited
+		s.statement(node.Y)
+		s.dirs = s.visited
 	default:
-		return false
+		s.dirs = before
+		s.statement(node.Y)
+		s.dirs = union(before, s.dirs)
 	}
 }
 
-func (s *script) command(call *syntax.CallExpr) {
-	var settings, written, words []string
-	for _, assign := range call.Assigns {
-		settings = append(settings, s.text(assign))
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
+
+func (s *script) assignment(node *syntax.Assign) {
+	s.opaque = s.opaque || node.Index != nil
+	if node.Value == nil {
+		return
 	}
-	for _, word := range call.Args {
-		written, words = append(written, s.text(word)), append(words, s.value(word))
+	// Arithmetic on a variable runs the substitutions in its text.
+	if w := s.word(node.Value); !w.computed && (strings.Contains(w.value, "$(") || strings.Contains(w.value, "`")) {
+		s.giveUp()
 	}
-	found := part{text: strings.Join(append(settings, written...), " ")}
-	if len(words) > 0 {
-		found.aliases = spellings(words)
-		found.routine = s.Mode == wire.ModeEdits && len(settings) == 0 && readOnly(words)
-		if words[0] == "cd" {
-			s.dir = s.resolve(s.dir, cmp.Or(strings.Join(words[1:], " "), "~"))
-			_, inside := s.within(s.dir)
-			// An allowed command must not be carried off to another project's scripts.
-			found.routine = inside && len(settings) == 0 && len(words) == 2 && !strings.ContainsAny(words[1][:min(1, len(words[1]))], "-~+") && !strings.ContainsAny(words[1], "*?[{")
+}
+
+func (s *script) redirect(r *syntax.Redirect) {
+	syntax.Walk(r.Word, s.visit)
+	target := s.word(r.Word)
+	switch {
+	case r.Hdoc != nil:
+		s.opaque = true
+		for _, piece := range r.Hdoc.Parts {
+			syntax.Walk(piece, s.visit)
 		}
+	case r.N != nil && strings.HasPrefix(r.N.Value, "{"), r.Op == syntax.Hdoc, r.Op == syntax.DashHdoc, r.Op == syntax.WordHdoc:
+		s.opaque = true
+	case target.value == "/dev/null", (r.Op == syntax.DplOut || r.Op == syntax.DplIn) && slices.Contains([]string{"0", "1", "2", "-"}, target.value):
+	case r.Op == syntax.RdrIn:
+		s.opaque = true
+		s.touch(wire.ToolRead, target)
+	default:
+		s.opaque = true
+		s.touch(wire.ToolEdit, target)
 	}
-	s.read.parts = append(s.read.parts, found)
-}
-
-// wrappers run the command that follows them.
-var wrappers = []string{"sudo", "env", "command", "exec", "nohup", "nice", "time", "timeout", "xargs", "setsid"}
-
-// spellings lets a deny rule for `rm *` catch `/bin/rm`, `'rm'` and `sudo rm`.
-func spellings(words []string) []string {
-	const maxWrapped = 16
-	starts := 1
-	if slices.Contains(wrappers, filepath.Base(words[0])) {
-		starts = min(len(words), maxWrapped)
-	}
-	var out []string
-	for i := range starts {
-		out = append(out, strings.Join(append([]string{filepath.Base(words[i])}, words[i+1:]...), " "))
-	}
-	return out
 }
 
 func (s *script) text(node syntax.Node) string {
-	return s.source[node.Pos().Offset():node.End().Offset()]
-}
-
-// value is the word without its quotes and with the variables that lead to the state
-// folder filled in. What cannot be known without running it stays as written.
-func (s *script) value(word *syntax.Word) string {
-	knowable := true
-	syntax.Walk(word, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case nil, *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
-		case *syntax.ParamExp:
-			name := strings.Trim(s.text(node), "${}")
-			knowable = knowable && (name == "HOME" || name == "OSMIA_HOME")
-		default:
-			knowable = false
-		}
-		return knowable
-	})
-	if !knowable {
-		return s.text(word)
-	}
-	value, err := expand.Literal(&expand.Config{Env: expand.ListEnviron("HOME="+s.UserHome, "OSMIA_HOME="+filepath.Dir(s.Private))}, word)
-	if err != nil {
-		return s.text(word)
-	}
-	// Literal keeps the backslashes of an unquoted word.
-	return strings.ReplaceAll(value, `\`, "")
-}
-
-func (s *script) namesPrivate(word *syntax.Word) bool {
-	value := s.value(word)
-	_, afterFlag, _ := strings.Cut(value, "=")
-	return s.isPrivate(s.resolve(s.dir, value)) || afterFlag != "" && s.isPrivate(s.resolve(s.dir, afterFlag))
+	end := min(int(node.End().Offset()), len(s.source))
+	return s.source[min(int(node.Pos().Offset()), end):end]
 }

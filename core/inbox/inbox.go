@@ -26,8 +26,8 @@ type Entry struct {
 	Summary      string
 	Tool         wire.ToolKind
 	Input        string
-	// Always holds the patterns that the answer Always would allow.
-	Always []string
+	// Always holds the rules that the answer Always would add.
+	Always []wire.NewRule
 	// Why says why the gate asks.
 	Why       string
 	Questions []wire.Question
@@ -111,7 +111,7 @@ func accepts(item wire.InboxItem, answer wire.InboxAnswer) error {
 	case !slices.Contains(fitting[item.Kind].answers, answer.Answer):
 		return wire.Errorf(wire.Invalid, "%s", fitting[item.Kind].words)
 	case answer.Answer == wire.AnswerAlways && item.Always == "":
-		return wire.Errorf(wire.Invalid, "a rule of yours says to ask about this every time; approve it once, or remove the rule")
+		return wire.Errorf(wire.Invalid, "no rule can allow this, as its card explains; approve it once")
 	case len(answer.Replies) != questions || slices.ContainsFunc(answer.Replies, func(reply []string) bool { return strings.TrimSpace(strings.Join(reply, "")) == "" }):
 		return wire.Errorf(wire.Invalid, "that takes %d replies, none of them empty; give one for each question", questions)
 	}
@@ -120,9 +120,8 @@ func accepts(item wire.InboxItem, answer wire.InboxAnswer) error {
 
 // alwaysRules hold for the thread's project, or else for the thread.
 func alwaysRules(row store.GetInboxItemRow, threadOnly bool) (rules []wire.NewRule) {
-	for _, pattern := range store.Decode[[]string](row.Inbox.Always) {
-		rule := wire.NewRule{Effect: wire.Allow, Tool: row.Inbox.Tool, Pattern: pattern, Exact: true, Project: row.Project.String}
-		if threadOnly || rule.Project == "" {
+	for _, rule := range store.Decode[[]wire.NewRule](row.Inbox.Always) {
+		if rule.Project = row.Project.String; threadOnly || rule.Project == "" {
 			rule.Project, rule.Thread = "", row.Thread
 		}
 		rules = append(rules, rule)
@@ -131,15 +130,12 @@ func alwaysRules(row store.GetInboxItemRow, threadOnly bool) (rules []wire.NewRu
 }
 
 func describe(rules []wire.NewRule) string {
-	if len(rules) == 0 {
-		return ""
-	}
-	var patterns []string
+	leads := map[wire.ToolKind]string{wire.ToolEdit: "edits to ", wire.ToolFetch: "requests to "}
+	var phrases []string
 	for _, rule := range rules {
-		patterns = append(patterns, "“"+harness.Headline(rule.Pattern, 120)+"”")
+		phrases = append(phrases, leads[rule.Tool]+"“"+harness.Headline(rule.Pattern, 120)+"”")
 	}
-	lead := map[wire.ToolKind]string{wire.ToolEdit: "edits to ", wire.ToolFetch: "requests to "}[rules[0].Tool]
-	return lead + strings.Join(patterns, " and ")
+	return strings.Join(phrases, " and ")
 }
 
 // Describe is an item as clients see it.

@@ -5,12 +5,13 @@ package store
 
 import (
 	"context"
+	"strings"
 
 	"osmia/core/wire"
 )
 
 const addDecision = `-- name: AddDecision :one
-INSERT INTO decisions (thread, time, tool, allowed, decider, why, summary) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING seq
+INSERT INTO decisions (thread, time, tool, allowed, decider, why, summary, shown) VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING seq
 `
 
 type AddDecisionParams struct {
@@ -21,6 +22,7 @@ type AddDecisionParams struct {
 	Decider wire.Decider
 	Why     string
 	Summary string
+	Shown   string
 }
 
 func (q *Queries) AddDecision(ctx context.Context, arg AddDecisionParams) (int64, error) {
@@ -32,6 +34,7 @@ func (q *Queries) AddDecision(ctx context.Context, arg AddDecisionParams) (int64
 		arg.Decider,
 		arg.Why,
 		arg.Summary,
+		arg.Shown,
 	)
 	var seq int64
 	err := row.Scan(&seq)
@@ -57,7 +60,7 @@ func (q *Queries) ForgetDecisions(ctx context.Context, seq int64) error {
 }
 
 const listDecisions = `-- name: ListDecisions :many
-SELECT d.seq, d.thread, d.time, d.tool, d.allowed, d.decider, d.why, d.summary, t.title FROM decisions d JOIN threads t ON t.id = d.thread WHERE d.seq < ? ORDER BY d.seq DESC LIMIT ?
+SELECT d.seq, d.thread, d.time, d.tool, d.allowed, d.decider, d.why, d.summary, d.shown, t.title FROM decisions d JOIN threads t ON t.id = d.thread WHERE d.seq < ? ORDER BY d.seq DESC LIMIT ?
 `
 
 type ListDecisionsRow struct {
@@ -83,6 +86,7 @@ func (q *Queries) ListDecisions(ctx context.Context, seq int64, limit int64) ([]
 			&i.Decision.Decider,
 			&i.Decision.Why,
 			&i.Decision.Summary,
+			&i.Decision.Shown,
 			&i.Title,
 		); err != nil {
 			return nil, err
@@ -99,7 +103,7 @@ func (q *Queries) ListDecisions(ctx context.Context, seq int64, limit int64) ([]
 }
 
 const listThreadDecisions = `-- name: ListThreadDecisions :many
-SELECT d.seq, d.thread, d.time, d.tool, d.allowed, d.decider, d.why, d.summary, t.title FROM decisions d JOIN threads t ON t.id = d.thread WHERE d.thread = ? AND d.seq < ? ORDER BY d.seq DESC LIMIT ?
+SELECT d.seq, d.thread, d.time, d.tool, d.allowed, d.decider, d.why, d.summary, d.shown, t.title FROM decisions d JOIN threads t ON t.id = d.thread WHERE d.thread = ? AND d.seq < ? ORDER BY d.seq DESC LIMIT ?
 `
 
 type ListThreadDecisionsParams struct {
@@ -131,6 +135,7 @@ func (q *Queries) ListThreadDecisions(ctx context.Context, arg ListThreadDecisio
 			&i.Decision.Decider,
 			&i.Decision.Why,
 			&i.Decision.Summary,
+			&i.Decision.Shown,
 			&i.Title,
 		); err != nil {
 			return nil, err
@@ -144,4 +149,32 @@ func (q *Queries) ListThreadDecisions(ctx context.Context, arg ListThreadDecisio
 		return nil, err
 	}
 	return items, nil
+}
+
+const overruleDecision = `-- name: OverruleDecision :exec
+UPDATE decisions SET allowed = FALSE, decider = 'harness', why = ?, shown = '' WHERE decisions.seq = (SELECT max(d.seq) FROM decisions d WHERE d.shown = ?)
+`
+
+func (q *Queries) OverruleDecision(ctx context.Context, why string, shown string) error {
+	_, err := q.db.ExecContext(ctx, overruleDecision, why, shown)
+	return err
+}
+
+const retractDecision = `-- name: RetractDecision :exec
+DELETE FROM decisions WHERE seq = (SELECT max(d.seq) FROM decisions d WHERE d.shown IN (/*SLICE:marks*/?))
+`
+
+func (q *Queries) RetractDecision(ctx context.Context, marks []string) error {
+	query := retractDecision
+	var queryParams []interface{}
+	if len(marks) > 0 {
+		for _, v := range marks {
+			queryParams = append(queryParams, v)
+		}
+		query = strings.Replace(query, "/*SLICE:marks*/?", strings.Repeat(",?", len(marks))[1:], 1)
+	} else {
+		query = strings.Replace(query, "/*SLICE:marks*/?", "NULL", 1)
+	}
+	_, err := q.db.ExecContext(ctx, query, queryParams...)
+	return err
 }

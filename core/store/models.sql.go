@@ -65,6 +65,7 @@ type Decision struct {
 	Decider wire.Decider
 	Why     string
 	Summary string
+	Shown   string
 }
 
 type Fact struct {

@@ -153,9 +153,11 @@ CREATE TABLE decisions (
   allowed BOOLEAN NOT NULL,
   decider TEXT NOT NULL,
   why     TEXT NOT NULL,
-  summary TEXT NOT NULL
+  summary TEXT NOT NULL,
+  shown   TEXT NOT NULL -- identifies the call, if its harness may show it again
 );
 CREATE INDEX decisions_by_thread ON decisions (thread);
+CREATE INDEX decisions_by_shown ON decisions (shown);
 
 -- The models and commands that a harness last listed in a folder.
 CREATE TABLE offers (

@@ -1,5 +1,5 @@
 -- name: AddDecision :one
-INSERT INTO decisions (thread, time, tool, allowed, decider, why, summary) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING seq;
+INSERT INTO decisions (thread, time, tool, allowed, decider, why, summary, shown) VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING seq;
 
 -- name: ForgetDecisions :exec
 DELETE FROM decisions WHERE seq <= ?;
@@ -12,3 +12,9 @@ SELECT sqlc.embed(d), t.title FROM decisions d JOIN threads t ON t.id = d.thread
 
 -- name: ExplainInboxItem :exec
 UPDATE inbox SET why = ? WHERE id = ? AND answer = '';
+
+-- name: RetractDecision :exec
+DELETE FROM decisions WHERE seq = (SELECT max(d.seq) FROM decisions d WHERE d.shown IN (sqlc.slice('marks')));
+
+-- name: OverruleDecision :exec
+UPDATE decisions SET allowed = FALSE, decider = 'harness', why = ?, shown = '' WHERE decisions.seq = (SELECT max(d.seq) FROM decisions d WHERE d.shown = ?);
