@@ -21,3 +21,8 @@ export const useAction = <O extends Op>(op: O) =>
 /** A check starts each harness, so it is repeated only on request. */
 export const useHarnesses = () =>
   useQuery({ queryKey: ["harness.list"], queryFn: () => call("harness.list", {}), staleTime: Infinity });
+
+/** The harnesses and what each can do. Nothing is started to find out. */
+export const useKinds = () => useCall("harness.kinds", {}).data;
+
+export const useKind = (name: string | undefined) => useKinds()?.find((kind) => kind.name === name);

@@ -4,6 +4,46 @@
  */
 
 export interface paths {
+    "/api/attachment.add": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Store a file for a prompt. One that no prompt uses is removed after 30 days.
+         * @description For the owner only.
+         */
+        post: operations["attachment.add"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/attachment.read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read an attachment back.
+         * @description For the owner only.
+         */
+        post: operations["attachment.read"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/daemon.doctor": {
         parameters: {
             query?: never;
@@ -84,6 +124,102 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/decision.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List who decided what about tool calls and why, the newest first.
+         * @description For the owner only.
+         */
+        post: operations["decision.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Follow changes over a WebSocket. The query takes cursor, conversation and after. */
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Each message is an array of events. */
+                101: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Event"][];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/file.complete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find files by a few letters of their path, in every folder of a thread or project.
+         * @description For the owner only.
+         */
+        post: operations["file.complete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/harness.kinds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the harnesses and what each can do, without running any.
+         * @description For the owner and agents.
+         */
+        post: operations["harness.kinds"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/harness.list": {
         parameters: {
             query?: never;
@@ -104,6 +240,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/harness.offer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List a harness's models and commands. The first call for a folder starts the harness, and sends no prompt.
+         * @description For the owner only.
+         */
+        post: operations["harness.offer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/inbox.answer": {
         parameters: {
             query?: never;
@@ -114,7 +270,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Answer an approval or dismiss a failure. The first answer wins, and a different one later is a conflict.
+         * Answer an approval, a question or a plan, or dismiss a failure. The first answer wins, and a different one later is a conflict.
          * @description For the owner only.
          */
         post: operations["inbox.answer"];
@@ -138,6 +294,46 @@ export interface paths {
          * @description For the owner and agents.
          */
         post: operations["inbox.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/log.export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Write out a log as Markdown, JSON or CSV, a piece at a time.
+         * @description For the owner and agents.
+         */
+        post: operations["log.export"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/log.find": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find text in a log, whatever its case. It returns the latest 1,000 matches, oldest first.
+         * @description For the owner and agents.
+         */
+        post: operations["log.find"];
         delete?: never;
         options?: never;
         head?: never;
@@ -304,6 +500,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/prompt.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change a queued prompt's text, move it in the queue, or have it steer the running turn.
+         * @description For the owner only.
+         */
+        post: operations["prompt.edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/prompt.history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the owner's latest 200 distinct prompts, the newest first.
+         * @description For the owner only.
+         */
+        post: operations["prompt.history"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/prompt.resume": {
         parameters: {
             query?: never;
@@ -378,6 +614,26 @@ export interface paths {
          * @description For the owner only.
          */
         post: operations["rule.add"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rule.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Replace a permission rule.
+         * @description For the owner only.
+         */
+        post: operations["rule.edit"];
         delete?: never;
         options?: never;
         head?: never;
@@ -538,6 +794,206 @@ export interface paths {
          * @description For the owner only.
          */
         post: operations["schedule.resume"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/settings.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change the settings that are given, in settings.toml, keeping its comments.
+         * @description For the owner only.
+         */
+        post: operations["settings.edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/settings.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read the settings.
+         * @description For the owner only.
+         */
+        post: operations["settings.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tab.add": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add a conversation to a thread.
+         * @description For the owner only.
+         */
+        post: operations["tab.add"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tab.brief": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read the brief that waits for the next prompt, or else build one from the log.
+         * @description For the owner only.
+         */
+        post: operations["tab.brief"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tab.close": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * End a conversation's processes and delete its history. A thread's last one cannot be closed.
+         * @description For the owner only.
+         */
+        post: operations["tab.close"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tab.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Rename a conversation or change its model, effort or modes. They hold from the next turn.
+         * @description For the owner only.
+         */
+        post: operations["tab.edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tab.fork": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Copy a conversation as it was before one of its prompts, into a new tab or thread.
+         * @description For the owner only.
+         */
+        post: operations["tab.fork"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tab.handoff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Move a conversation to a fresh session, of its harness or another. The brief goes with the next prompt.
+         * @description For the owner only.
+         */
+        post: operations["tab.handoff"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tab.retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * End a wait: try before the quota resets, or start a terminal program again.
+         * @description For the owner only.
+         */
+        post: operations["tab.retry"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tab.view": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Switch between the chat and the harness's own TUI, and return once that is there.
+         * @description For the owner only.
+         */
+        post: operations["tab.view"];
         delete?: never;
         options?: never;
         head?: never;
@@ -865,6 +1321,50 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Abilities: {
+            /** @description /compact works. */
+            compact: boolean;
+            /** @description It reports how full its context is. */
+            context: boolean;
+            /** @description It reports a price as well as tokens. */
+            cost: boolean;
+            /** @description /fast works. */
+            fast: boolean;
+            /** @description A fork keeps the harness's own history. Otherwise it gets a brief. */
+            fork: boolean;
+            /** @description /goal works. */
+            goal: boolean;
+            images: boolean;
+            /** @description It can answer with no session and no tools, for titles and reviews. */
+            jobs: boolean;
+            /** @description It lists its models, and one can be chosen. */
+            models: boolean;
+            /** @description It has a plan mode. */
+            plan: boolean;
+            questions: boolean;
+            /** @description It reports a usage limit, so that a turn can wait for the reset. */
+            quota: boolean;
+            /** @description A prompt can join the running turn. */
+            steer: boolean;
+            subagents: boolean;
+            /** @description It has a TUI to switch to. */
+            terminal: boolean;
+            todos: boolean;
+            /** @description It gets Osmia's MCP tools. */
+            tools: boolean;
+        };
+        Attachment: {
+            /** Format: int64 */
+            bytes: number;
+            id: string;
+            /** @description PNG, JPEG, GIF or WebP. */
+            image: boolean;
+            mediaType: string;
+            name: string;
+        };
+        Brief: {
+            text: string;
+        };
         ByID: {
             /** @description An id or a unique prefix of one. */
             id: string;
@@ -883,7 +1383,34 @@ export interface components {
             name: string;
             ok: boolean;
         };
+        Choice: {
+            description?: string;
+            label: string;
+        };
+        Command: {
+            description?: string;
+            /** @description What follows it. */
+            hint?: string;
+            /** @description Without the slash. */
+            name: string;
+        };
+        Context: {
+            /**
+             * Format: int64
+             * @description 0 when unknown.
+             */
+            size: number;
+            /** Format: int64 */
+            used: number;
+        };
         Conversation: {
+            /** @description A brief will go with the next prompt. */
+            briefed?: boolean;
+            context?: components["schemas"]["Context"];
+            effort?: string;
+            fast?: boolean;
+            /** @description The objective that it works towards. */
+            goal?: string;
             harness: string;
             id: string;
             model?: string;
@@ -891,8 +1418,43 @@ export interface components {
             parked: boolean;
             /** @enum {string} */
             permissions: "ask" | "edits" | "full";
+            plan?: boolean;
             /** @enum {string} */
             state: "idle" | "working" | "needs-you" | "waiting" | "failed";
+            /** @description The terminal that runs its TUI. */
+            terminal?: string;
+            /** @description Absent until its first prompt. */
+            title?: string;
+            todos?: components["schemas"]["Todo"][];
+            /** @enum {string} */
+            view: "chat" | "terminal";
+            /** @description Why prompts are not being sent. */
+            wait?: components["schemas"]["Wait"];
+        };
+        Decision: {
+            allowed: boolean;
+            /** @enum {string} */
+            by: "owner" | "rule" | "mode" | "reviewer" | "harness" | "osmia";
+            /** Format: int64 */
+            seq: number;
+            summary: string;
+            thread: string;
+            threadTitle: string;
+            /** Format: date-time */
+            time: string;
+            /** @enum {string} */
+            tool: "read" | "edit" | "shell" | "fetch" | "mcp" | "agent" | "other";
+            why: string;
+        };
+        DecisionQuery: {
+            /** Format: int64 */
+            before?: number;
+            /**
+             * Format: int64
+             * @description The default is 100.
+             */
+            limit?: number;
+            thread?: string;
         };
         Error: {
             /** @enum {string} */
@@ -900,58 +1462,166 @@ export interface components {
             /** @description The cause and the fix, for a person to read. */
             message: string;
         };
+        Event: {
+            /** Format: int64 */
+            cursor?: number;
+            /** @description Deleted or, for the inbox, answered. */
+            gone?: boolean;
+            id?: string;
+            inbox?: components["schemas"]["InboxItem"];
+            item?: components["schemas"]["Item"];
+            project?: components["schemas"]["Project"];
+            queue?: components["schemas"]["Prompt"][];
+            schedule?: components["schemas"]["Schedule"];
+            terminal?: components["schemas"]["Terminal"];
+            text?: string;
+            thread?: components["schemas"]["Thread"];
+            /** @enum {string} */
+            topic: "project" | "thread" | "inbox" | "schedule" | "terminal" | "queue" | "item" | "live" | "delta" | "ready";
+        };
+        Export: {
+            /** @description A name for the file. */
+            name: string;
+            /**
+             * Format: int64
+             * @description Absent on the last piece.
+             */
+            next?: number;
+            text: string;
+        };
+        ExportQuery: {
+            /**
+             * Format: int64
+             * @description The last piece's next.
+             */
+            after?: number;
+            /** @enum {string} */
+            format: "markdown" | "json" | "csv";
+            /** @description A conversation's id, title or number from 1. The default is the first. */
+            tab?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+        };
+        FileMatch: {
+            /** @description A label for its folder, when there are several. */
+            folder?: string;
+            /** @description Absolute. */
+            path: string;
+            relative: string;
+        };
+        FileQuery: {
+            project?: string;
+            query: string;
+            thread?: string;
+        };
+        Fork: {
+            conversation: string;
+            /** @description The prompt that it was forked before, to edit and send. */
+            text?: string;
+            thread: components["schemas"]["Thread"];
+        };
+        Handoff: {
+            /** @description The default is what tab.brief returns. */
+            brief?: string;
+            /** @description The default is the same one. */
+            harness?: string;
+            model?: string;
+            /** @description A conversation's id, title or number from 1. The default is the first. */
+            tab?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+        };
         Harness: {
+            /** @enum {string} */
+            billing?: "subscription" | "api-key";
+            can: components["schemas"]["Abilities"];
+            enabled: boolean;
             /** @description A shell command that solves the problem. */
             fix?: string;
             installed: boolean;
             label: string;
             name: string;
+            /** @description It is a terminal program: its terminal is always there, and prompts are pasted into it. */
+            onScreen?: boolean;
             path?: string;
             /** @description Why it is not ready. */
             problem?: string;
-            /** @description Installed and signed in. */
+            /** @description Turned on, installed, new enough and signed in. */
             ready: boolean;
             /** @description It follows a script and runs no model. */
             scripted: boolean;
             /** @enum {string} */
             sight: "all" | "asked-only" | "none";
+            /**
+             * @description The same in its TUI.
+             * @enum {string}
+             */
+            terminalSight?: "all" | "asked-only" | "none";
             version?: string;
+        };
+        HarnessKind: {
+            can: components["schemas"]["Abilities"];
+            enabled: boolean;
+            label: string;
+            name: string;
+            /** @description It is a terminal program: its terminal is always there, and prompts are pasted into it. */
+            onScreen?: boolean;
+            /** @description It follows a script and runs no model. */
+            scripted: boolean;
+            /** @enum {string} */
+            sight: "all" | "asked-only" | "none";
+            /**
+             * @description The same in its TUI.
+             * @enum {string}
+             */
+            terminalSight?: "all" | "asked-only" | "none";
         };
         InboxAnswer: {
             /** @enum {string} */
-            answer: "allow" | "always" | "deny" | "dismiss";
+            answer: "allow" | "always" | "deny" | "reply" | "dismiss";
             /** @description An id or a unique prefix of one. */
             id: string;
             /** @description With deny: what the agent is told. */
             reason?: string;
+            /** @description With reply: for each question, the labels chosen or the owner's own words. */
+            replies?: string[][];
+            /** @description With always: for this thread, and not its whole project. */
+            threadOnly?: boolean;
         };
         InboxItem: {
-            /** @description What Always would allow, and where. Absent when it is not on offer. */
+            /** @description What Always would allow. Absent when it is not on offer. */
             always?: string;
             /** @enum {string} */
-            answer?: "allow" | "always" | "deny" | "dismiss";
+            answer?: "allow" | "always" | "deny" | "reply" | "dismiss";
             conversation: string;
             id: string;
-            /** @description The exact command or edit. */
+            /** @description The exact command or edit, or the plan. */
             input?: string;
             /** @enum {string} */
-            kind: "approval" | "failure";
+            kind: "approval" | "question" | "plan" | "failure";
+            /** @description The thread's project, if Always can be for that. */
+            project?: string;
             /** @description On a failure: the prompt to give prompt.resume. */
             prompt?: string;
+            questions?: components["schemas"]["Question"][];
             summary: string;
             thread: string;
             threadTitle: string;
             /** Format: date-time */
             time: string;
             /** @enum {string} */
-            tool?: "read" | "edit" | "shell" | "fetch" | "mcp" | "other";
+            tool?: "read" | "edit" | "shell" | "fetch" | "mcp" | "agent" | "other";
+            /** @description On an approval: why the gate asks. */
+            why?: string;
         };
         Item: {
             /**
-             * @description On an approval.
+             * @description On an approval, a question or a plan.
              * @enum {string}
              */
-            answer?: "allow" | "always" | "deny" | "dismiss";
+            answer?: "allow" | "always" | "deny" | "reply" | "dismiss";
+            /** @description On a prompt. */
+            attachments?: components["schemas"]["Attachment"][];
             /**
              * @description On a prompt and on its turn.
              * @enum {string}
@@ -960,7 +1630,7 @@ export interface components {
             /** @description The same while it streams and once it is stored. */
             id: string;
             /** @enum {string} */
-            kind: "prompt" | "reply" | "thinking" | "tool" | "approval" | "schedule" | "notice" | "turn";
+            kind: "prompt" | "reply" | "thinking" | "tool" | "approval" | "question" | "plan" | "handoff" | "schedule" | "notice" | "turn";
             /**
              * Format: int64
              * @description On a turn: how long it took.
@@ -970,16 +1640,20 @@ export interface components {
              * @description On a prompt.
              * @enum {string}
              */
-            origin?: "owner" | "agent" | "schedule";
+            origin?: "owner" | "agent" | "schedule" | "terminal";
             /**
              * @description On a turn.
              * @enum {string}
              */
             outcome?: "completed" | "failed" | "stopped" | "interrupted";
+            /** @description On a subagent's item: the id of the tool call that runs it, which is stored after it or, for one in the background, before. */
+            parent?: string;
             /** @description On a reply, thinking or tool that was cut short. */
             partial?: boolean;
             /** @description The prompt whose turn this belongs to. */
             prompt?: string;
+            /** @description On a question, with their answers. */
+            questions?: components["schemas"]["Question"][];
             /** @description On a schedule: its id. */
             schedule?: string;
             /**
@@ -987,6 +1661,8 @@ export interface components {
              * @description Its place in the log, or 0 while it streams.
              */
             seq: number;
+            /** @description On a prompt that joined a running turn. */
+            steered?: boolean;
             /** @description For a tool or an approval, a one-line summary. */
             text: string;
             /** Format: date-time */
@@ -1000,13 +1676,25 @@ export interface components {
             id: string;
             text: string;
         };
+        LogMatch: {
+            excerpt: string;
+            id: string;
+            kind: string;
+            /** Format: int64 */
+            seq: number;
+        };
         LogPage: {
             conversation: string;
             items: components["schemas"]["Item"][];
-            /** @description There are older items. */
+            /** @description There are older items or, with after, newer ones. */
             more: boolean;
         };
         LogQuery: {
+            /**
+             * Format: int64
+             * @description Instead, the first items with a higher seq.
+             */
+            after?: number;
             /**
              * Format: int64
              * @description Only items with a lower seq.
@@ -1017,7 +1705,39 @@ export interface components {
              * @description The default is 100.
              */
             limit?: number;
-            /** @description A conversation's id. The default is the thread's first. */
+            /** @description A conversation's id, title or number from 1. The default is the first. */
+            tab?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+        };
+        LogSearch: {
+            /** @description A conversation's id, title or number from 1. The default is the first. */
+            tab?: string;
+            text: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+        };
+        Model: {
+            /** @description What an empty model means. */
+            default?: boolean;
+            description?: string;
+            efforts?: string[];
+            /** @description It has a fast mode. */
+            fast?: boolean;
+            id: string;
+            label: string;
+            /** @description It is the cheap one, for titles and reviews. */
+            small?: boolean;
+            /** @description It takes no images. */
+            textOnly?: boolean;
+        };
+        NewFork: {
+            /** @description A prompt's id. The default is to copy everything. */
+            before?: string;
+            key?: string;
+            /** @description Make a thread in the same folders, instead of a tab. */
+            newThread?: boolean;
+            /** @description A conversation's id, title or number from 1. The default is the first. */
             tab?: string;
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
@@ -1029,9 +1749,13 @@ export interface components {
             name?: string;
         };
         NewPrompt: {
+            /** @description Ids from attachment.add. */
+            attachments?: string[];
             /** @description The same key twice in a conversation is one prompt. */
             key?: string;
-            /** @description A conversation's id. The default is the thread's first. */
+            /** @description Join the running turn, if there is one, instead of waiting for it. */
+            steer?: boolean;
+            /** @description A conversation's id, title or number from 1. The default is the first. */
             tab?: string;
             /** @description At most 1 MiB. */
             text: string;
@@ -1050,14 +1774,14 @@ export interface components {
             /** @description Only in this thread. */
             thread?: string;
             /** @enum {string} */
-            tool: "read" | "edit" | "shell" | "fetch" | "mcp" | "other";
+            tool: "read" | "edit" | "shell" | "fetch" | "mcp" | "agent" | "other";
         };
         NewSchedule: {
             /** @description The same key twice in a conversation is one schedule. */
             key?: string;
             /** @description What to do then, as an instruction. */
             prompt: string;
-            /** @description A conversation's id. The default is the thread's first. */
+            /** @description A conversation's id, title or number from 1. The default is the first. */
             tab?: string;
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
@@ -1065,6 +1789,19 @@ export interface components {
             when: string;
             /** @description The IANA zone of a time with no offset. The default is the daemon's. */
             zone?: string;
+        };
+        NewTab: {
+            effort?: string;
+            harness?: string;
+            /** @description The same key twice is one conversation. */
+            key?: string;
+            model?: string;
+            /** @enum {string} */
+            permissions?: "ask" | "edits" | "full";
+            plan?: boolean;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+            title?: string;
         };
         NewTerminal: {
             /** Format: int64 */
@@ -1078,18 +1815,30 @@ export interface components {
         NewThread: {
             /** @description A folder to work in. From the owner, this adds it as a project. */
             dir?: string;
+            effort?: string;
             harness?: string;
             /** @description The same key twice is one thread. */
             key?: string;
             model?: string;
             /** @enum {string} */
             permissions?: "ask" | "edits" | "full";
+            plan?: boolean;
             /** @description An id, a unique prefix of one, or a name. */
             project?: string;
-            /** @description The default is the start of the first prompt. */
+            /** @description The default comes from the first prompt. */
             title?: string;
         };
         None: Record<string, never>;
+        Offer: {
+            /** @description Osmia's own come first. */
+            commands: components["schemas"]["Command"][];
+            models: components["schemas"]["Model"][];
+        };
+        OfferQuery: {
+            harness: string;
+            project?: string;
+            thread?: string;
+        };
         Output: {
             /**
              * Format: int64
@@ -1134,10 +1883,11 @@ export interface components {
             project: string;
         };
         Prompt: {
+            attachments?: components["schemas"]["Attachment"][];
             conversation: string;
             id: string;
             /** @enum {string} */
-            origin: "owner" | "agent" | "schedule";
+            origin: "owner" | "agent" | "schedule" | "terminal";
             /** @enum {string} */
             outcome?: "completed" | "failed" | "stopped" | "interrupted";
             /** @description Why the turn did not complete. */
@@ -1146,10 +1896,30 @@ export interface components {
             reply: string;
             /** @enum {string} */
             stage: "queued" | "sending" | "running" | "done";
+            steer?: boolean;
             text: string;
             thread: string;
             /** Format: date-time */
             time: string;
+        };
+        PromptEdit: {
+            /** @description An id or a unique prefix of one. */
+            id: string;
+            /**
+             * Format: int64
+             * @description Its new place among the queued prompts, from 1.
+             */
+            position?: number;
+            steer?: boolean;
+            text?: string;
+        };
+        Question: {
+            choices?: components["schemas"]["Choice"][];
+            header?: string;
+            multiple?: boolean;
+            /** @description Once answered. */
+            reply?: string[];
+            text: string;
         };
         Redemption: {
             ticket: string;
@@ -1171,7 +1941,7 @@ export interface components {
             /** @description Only in this thread. */
             thread?: string;
             /** @enum {string} */
-            tool: "read" | "edit" | "shell" | "fetch" | "mcp" | "other";
+            tool: "read" | "edit" | "shell" | "fetch" | "mcp" | "agent" | "other";
         };
         Schedule: {
             conversation: string;
@@ -1202,6 +1972,41 @@ export interface components {
             token: string;
             /** @description The daemon's origin. */
             url: string;
+        };
+        Settings: {
+            /** @description A small model names threads whose first prompt is long. */
+            autoTitles: boolean;
+            /** @description The harness that takes over at a usage limit. Empty means wait. */
+            fallback: string;
+            /**
+             * Format: int64
+             * @description The percentage of context at which a conversation moves to a fresh session. 0 is never.
+             */
+            handoffAt: number;
+            /** @description For new threads. */
+            harness: string;
+            path: string;
+            /**
+             * @description For new threads.
+             * @enum {string}
+             */
+            permissions: "ask" | "edits" | "full";
+            /** @description The harness whose small model reviews undecided calls. Empty means none. */
+            reviewer: string;
+        };
+        SettingsEdit: {
+            autoTitles?: boolean;
+            /** @description Harnesses to turn on or off, by name. */
+            enabled?: {
+                [key: string]: boolean;
+            };
+            fallback?: string;
+            /** Format: int64 */
+            handoffAt?: number;
+            harness?: string;
+            /** @enum {string} */
+            permissions?: "ask" | "edits" | "full";
+            reviewer?: string;
         };
         Status: {
             /** @description Whether this is a throwaway demo profile. */
@@ -1237,13 +2042,26 @@ export interface components {
              */
             working: number;
         };
+        TabEdit: {
+            effort?: string;
+            fast?: boolean;
+            model?: string;
+            plan?: boolean;
+            /** @description A conversation's id, title or number from 1. The default is the first. */
+            tab?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+            title?: string;
+        };
         Target: {
-            /** @description A conversation's id. The default is the thread's first. */
+            /** @description A conversation's id, title or number from 1. The default is the first. */
             tab?: string;
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
         };
         Terminal: {
+            /** @description Set when it runs that conversation's TUI. */
+            conversation?: string;
             /**
              * Format: int64
              * @description Its exit status, once it has ended.
@@ -1288,7 +2106,7 @@ export interface components {
         ThreadEdit: {
             /** @enum {string} */
             permissions?: "ask" | "edits" | "full";
-            /** @description A conversation's id. The default is the thread's first. */
+            /** @description A conversation's id, title or number from 1. The default is the first. */
             tab?: string;
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
@@ -1306,6 +2124,11 @@ export interface components {
             /** @description The page's address, ending in #ticket=TICKET. */
             url: string;
         };
+        Todo: {
+            /** @enum {string} */
+            state: "pending" | "active" | "done";
+            text: string;
+        };
         Tool: {
             /**
              * Format: int64
@@ -1313,12 +2136,16 @@ export interface components {
              */
             bytes?: number;
             failed?: boolean;
-            /** @description For a person to read: a command, a path, or for an edit its lines marked - and +. */
+            /** @description For a person to read: a command, a path, or for an edit its lines marked -, + or space, as in a unified diff. */
             input: string;
             /** @enum {string} */
-            kind: "read" | "edit" | "shell" | "fetch" | "mcp" | "other";
+            kind: "read" | "edit" | "shell" | "fetch" | "mcp" | "agent" | "other";
             name: string;
             output: string;
+        };
+        Upload: {
+            data: string;
+            name: string;
         };
         Usage: {
             /** Format: int64 */
@@ -1333,6 +2160,20 @@ export interface components {
             /** Format: double */
             usd?: number;
         };
+        ViewChange: {
+            /** @description A conversation's id, title or number from 1. The default is the first. */
+            tab?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+            /** @enum {string} */
+            view: "chat" | "terminal";
+        };
+        Wait: {
+            /** @enum {string} */
+            for: "quota" | "terminal" | "restart";
+            /** Format: date-time */
+            until?: string;
+        };
     };
     responses: never;
     parameters: never;
@@ -1342,6 +2183,72 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    "attachment.add": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Upload"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Attachment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "attachment.read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ByID"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Upload"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     "daemon.doctor": {
         parameters: {
             query?: never;
@@ -1474,6 +2381,105 @@ export interface operations {
             };
         };
     };
+    "decision.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DecisionQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Decision"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "file.complete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FileQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileMatch"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "harness.kinds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HarnessKind"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     "harness.list": {
         parameters: {
             query?: never;
@@ -1494,6 +2500,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Harness"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "harness.offer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OfferQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Offer"];
                 };
             };
             /** @description Error */
@@ -1560,6 +2599,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["InboxItem"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "log.export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ExportQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Export"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "log.find": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LogSearch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LogMatch"][];
                 };
             };
             /** @description Error */
@@ -1837,6 +2942,72 @@ export interface operations {
             };
         };
     };
+    "prompt.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PromptEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Prompt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "prompt.history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     "prompt.resume": {
         parameters: {
             query?: never;
@@ -1946,6 +3117,39 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["NewRule"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rule"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "rule.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Rule"];
             };
         };
         responses: {
@@ -2220,6 +3424,336 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "settings.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SettingsEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Settings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "settings.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Settings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "tab.add": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTab"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "tab.brief": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Target"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Brief"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "tab.close": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Target"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["None"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "tab.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TabEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "tab.fork": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFork"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fork"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "tab.handoff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Handoff"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "tab.retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Target"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "tab.view": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ViewChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
                 };
             };
             /** @description Error */

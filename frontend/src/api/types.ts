@@ -2,12 +2,16 @@ import type { components } from "./schema";
 
 type Schemas = components["schemas"];
 
+export type Attachment = Schemas["Attachment"];
+export type Change = Schemas["Event"];
 export type Conversation = Schemas["Conversation"];
 export type Failure = Schemas["Error"];
 export type Harness = Schemas["Harness"];
+export type HarnessKind = Schemas["HarnessKind"];
 export type InboxItem = Schemas["InboxItem"];
 export type Item = Schemas["Item"];
 export type LogPage = Schemas["LogPage"];
+export type Model = Schemas["Model"];
 export type Overview = Schemas["Overview"];
 export type Project = Schemas["Project"];
 export type Prompt = Schemas["Prompt"];
@@ -17,20 +21,12 @@ export type Session = Schemas["Session"];
 export type Terminal = Schemas["Terminal"];
 export type Thread = Schemas["Thread"];
 export type Tool = Schemas["Tool"];
+export type Todo = Schemas["Todo"];
 export type Mode = Conversation["permissions"];
 export type ThreadState = Thread["state"];
 
-export interface Change {
-  topic: "project" | "thread" | "inbox" | "schedule" | "terminal" | "queue" | "item" | "live" | "delta" | "ready";
-  cursor?: number;
-  id?: string;
-  gone?: boolean;
-  project?: Project;
-  thread?: Thread;
-  inbox?: InboxItem;
-  schedule?: Schedule;
-  terminal?: Terminal;
-  queue?: Prompt[];
-  item?: Item;
-  text?: string;
+/** Names one conversation of a thread. */
+export interface Target {
+  thread: string;
+  tab: string;
 }

@@ -1,10 +1,13 @@
 import { createStore } from "zustand/vanilla";
+import type { Attachment } from "../api/types";
 
 export interface Draft {
   text: string;
+  /** The daemon has their content already. */
+  files: Attachment[];
   /** Lasts until the draft is sent, so that every attempt means the same new thread. */
   id: string;
-  /** Lasts until the text changes, so that every attempt with this text means the same prompt. */
+  /** Lasts until the text or the files change, so that every attempt with these means the same prompt. */
   key: string;
 }
 
@@ -13,16 +16,15 @@ type Shelf = Pick<Storage, "getItem" | "setItem" | "removeItem">;
 /** An idempotency key. randomUUID is missing outside secure contexts, such as the native window's. */
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-const fresh = (text: string): Draft => ({ text, id: newKey(), key: newKey() });
+const fresh = (text = "", files: Attachment[] = []): Draft => ({ text, files, id: newKey(), key: newKey() });
 
-/** Text on its way to being a prompt. It leaves the shelf only once the daemon has acknowledged it. */
+/** Text and files on their way to being a prompt. They leave the shelf only once the daemon has acknowledged them. */
 export function createDraft(name: string, shelf: Shelf) {
   const slot = `osmia.draft.${name}`;
-  const saved = shelf.getItem(slot);
-  const store = createStore<Draft>(() => (saved ? (JSON.parse(saved) as Draft) : fresh("")));
+  const store = createStore<Draft>(() => ({ ...fresh(), ...(JSON.parse(shelf.getItem(slot) ?? "{}") as object) }));
   store.subscribe((draft) => {
     try {
-      if (draft.text) shelf.setItem(slot, JSON.stringify(draft));
+      if (draft.text || draft.files.length > 0) shelf.setItem(slot, JSON.stringify(draft));
       else shelf.removeItem(slot);
     } catch {
       // A paste too large for the browser's storage stays in memory, where it can still be edited.
@@ -31,19 +33,24 @@ export function createDraft(name: string, shelf: Shelf) {
   return {
     store,
     edit: (text: string) => store.setState({ text, key: newKey() }),
+    setFiles: (files: Attachment[]) => store.setState({ files, key: newKey() }),
+    clear: () => store.setState(fresh()),
     async send(deliver: (draft: Draft) => Promise<unknown>) {
       const sent = store.getState();
       await deliver(sent);
-      // Whatever was typed while the call was out begins the next draft.
-      const { text } = store.getState();
-      store.setState(fresh(text.startsWith(sent.text) ? text.slice(sent.text.length) : text));
+      // Whatever was added while the call was out begins the next draft.
+      const { text, files } = store.getState();
+      const added = files.filter((file) => !sent.files.includes(file));
+      store.setState(fresh(text.startsWith(sent.text) ? text.slice(sent.text.length) : text, added));
     },
   };
 }
 
-const drafts = new Map<string, ReturnType<typeof createDraft>>();
+export type DraftKeeper = ReturnType<typeof createDraft>;
 
-/** The draft of a thread, by its id, or of the next thread, as "new". */
+const drafts = new Map<string, DraftKeeper>();
+
+/** The draft of a conversation, by its id, or of the next thread, as "new". */
 export function draftFor(name: string) {
   const draft = drafts.get(name) ?? createDraft(name, localStorage);
   drafts.set(name, draft);

@@ -11,6 +11,8 @@ interface Prefs {
   terminalHeight: number;
   /** Threads whose terminal pane is open. */
   terminals: string[];
+  /** The conversation selected last, by thread. */
+  tabs: Record<string, string>;
   /** Sidebar groups that are folded. */
   folded: string[];
   /** The choices for the next new thread. An empty project means none. */
@@ -28,6 +30,7 @@ export const usePrefs = create<Prefs>()(
       sidebarWidth: 264,
       terminalHeight: 280,
       terminals: [],
+      tabs: {},
       folded: ["archived"],
     }),
     { name: "osmia.prefs" },

@@ -1,14 +1,15 @@
 import { useSyncExternalStore } from "react";
 
-export type Route = { page: "new" | "inbox" | "scheduled" | "settings" } | { page: "thread"; id: string };
+export type Route = { page: "new" | "inbox" | "scheduled" | "settings" } | { page: "thread"; id: string; tab?: string };
 
 export function parseRoute(hash: string): Route {
-  const [, page, id] = hash.split("/");
-  if (page === "thread" && id) return { page, id };
+  const [, page, id, tab] = hash.split("/");
+  if (page === "thread" && id) return { page, id, tab };
   return { page: page === "inbox" || page === "scheduled" || page === "settings" ? page : "new" };
 }
 
-export const threadHref = (id: string) => `#/thread/${id}`;
+/** With no tab, a thread opens at the one that was selected last. */
+export const threadHref = (id: string, tab?: string) => `#/thread/${id}${tab ? `/${tab}` : ""}`;
 
 export function navigate(href: string) {
   location.hash = href;

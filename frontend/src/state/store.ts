@@ -14,7 +14,7 @@ export interface Store {
   /** Whether the overview has arrived at least once. */
   loaded: boolean;
   overview: Overview;
-  /** The open thread's log, once read. */
+  /** The selected conversation's log, once read. */
   log?: Log;
   logError?: string;
 }

@@ -2,7 +2,7 @@ import { ApiError, call, hasCode, messageOf } from "../api/client";
 import { desktop } from "../api/desktop";
 import { queries } from "../api/queries";
 import { signIn, ticketProblem } from "../api/signIn";
-import type { Change, Thread } from "../api/types";
+import type { Change, Conversation, Target, Thread } from "../api/types";
 import { sentence } from "../ui/format";
 import { applyToLog, lastSeq, logFrom, withOlder } from "./log";
 import { applyToOverview, put } from "./overview";
@@ -16,7 +16,7 @@ let retry: number | undefined;
 let failures = 0;
 /** Each new attempt to connect, or to open a thread, outdates the answers to the one before. */
 let attempt = 0;
-let opened: { thread: string; from?: number } | undefined;
+let opened: { target: Target; from?: number } | undefined;
 
 /** Signs in, reads the overview and follows it. It tries again by itself until it is signed out. */
 export async function connect() {
@@ -30,7 +30,7 @@ export async function connect() {
     if (mine !== attempt) return;
     setState({ overview, loaded: true });
     refollow();
-    if (opened && getState().logError) void openLog(opened.thread, opened.from);
+    if (opened && getState().logError) void openLog(opened.target, opened.from);
   } catch (error) {
     if (mine === attempt) lose(linkAfter(error));
   }
@@ -70,15 +70,15 @@ function apply(batch: Change[], first: boolean, conversation: string | undefined
   if (link.status !== "connecting") void queries.invalidateQueries();
 }
 
-/** Reads the end of a thread's log and follows it. With from, it reads up to 1,000 items further back for that seq. */
-export async function openLog(thread: string, from?: number) {
-  const mine = (opened = { thread, from });
+/** Reads the end of a conversation's log and follows it. With from, it reads up to 1,000 items back for that seq. */
+export async function openLog(target: Target, from?: number) {
+  const mine = (opened = { target, from });
   setState({ log: undefined, logError: undefined });
   try {
-    let log = logFrom(thread, await call("log.read", { thread }));
+    let log = logFrom(target.thread, await call("log.read", target));
     const before = log.items[0]?.seq ?? 0;
     if (from !== undefined && from < before) {
-      log = withOlder(log, await call("log.read", { thread, before, limit: 1000 }));
+      log = withOlder(log, await call("log.read", { ...target, before, limit: 1000 }));
     }
     if (mine !== opened) return;
     setState({ log });
@@ -97,8 +97,8 @@ export function closeLog() {
 export async function readOlder() {
   const mine = opened;
   const asked = getState().log;
-  if (!asked?.more) return;
-  const page = await call("log.read", { thread: asked.thread, before: asked.items[0]?.seq, limit: 300 });
+  if (!mine || !asked?.more) return;
+  const page = await call("log.read", { ...mine.target, before: asked.items[0]?.seq, limit: 300 });
   const { log } = getState();
   if (log && mine === opened) setState({ log: withOlder(log, page) });
 }
@@ -108,4 +108,13 @@ export function expectThread(thread: Thread) {
   const { overview } = getState();
   if (overview.threads.some(({ id }) => id === thread.id)) return;
   setState({ overview: { ...overview, threads: put(overview.threads, thread.id, thread) } });
+}
+
+/** The same for a conversation. */
+export function expectTab(id: string, tab: Conversation) {
+  const { overview } = getState();
+  const thread = overview.threads.find((thread) => thread.id === id);
+  if (!thread || thread.conversations.some(({ id }) => id === tab.id)) return;
+  const threads = put(overview.threads, id, { ...thread, conversations: [...thread.conversations, tab] });
+  setState({ overview: { ...overview, threads } });
 }

@@ -11,7 +11,8 @@ import { shortcut } from "../shell/layout";
 import { Button } from "../ui/Button";
 import { perform } from "../ui/Menu";
 import { archiveAction } from "./actions";
-import { conversationOf, isBusy } from "./state";
+import { conversationOf } from "../tabs/selected";
+import { isBusy } from "./state";
 
 export function ThreadComposer({ thread, onSend }: { thread: Thread; onSend(): void }) {
   const conversation = conversationOf(thread);

@@ -6,6 +6,7 @@ import { Page } from "../shell/Page";
 import { toggleTerminal, usePrefs } from "../state/prefs";
 import { useStore, useThread } from "../state/store";
 import { closeLog, openLog } from "../state/sync";
+import { useConversation } from "../tabs/selected";
 import { savedPlace } from "../transcript/place";
 import { Transcript, type TranscriptHandle } from "../transcript/Transcript";
 import { Button, IconButton } from "../ui/Button";
@@ -32,20 +33,22 @@ export function ThreadPage({ id }: { id: string }) {
 function OpenThread({ thread }: { thread: Thread }) {
   const { id } = thread;
   const terminal = usePrefs((prefs) => prefs.terminals.includes(id)) && !thread.archived;
-  const read = useStore((store) => store.log?.thread === id);
+  const conversation = useConversation(thread);
+  const tab = conversation.id;
+  const read = useStore((store) => store.log?.conversation === tab);
   const error = useStore((store) => store.logError);
   const transcript = useRef<TranscriptHandle>(null);
   useEffect(() => {
-    void openLog(id, savedPlace(id)?.seq);
+    void openLog({ thread: id, tab }, savedPlace(tab)?.seq);
     return closeLog;
-  }, [id]);
+  }, [id, tab]);
   return (
     <Page title={titleOf(thread)} bar={<Bar thread={thread} terminal={terminal} />}>
       <div className="relative flex min-h-0 flex-1 flex-col">
         {read ? (
-          <Transcript ref={transcript} thread={thread} />
+          <Transcript key={tab} ref={transcript} thread={thread} />
         ) : error ? (
-          <Failed title="This thread did not load" message={error} retry={() => openLog(id)} />
+          <Failed title="This thread did not load" message={error} retry={() => openLog({ thread: id, tab })} />
         ) : (
           <Loading label="Opening the thread…" />
         )}

@@ -59,8 +59,8 @@ function Delete({ thread }: { thread: Thread }) {
       if (hasCode(error, "conflict")) setForce(true);
       throw error;
     }
-    draftFor(thread.id).edit("");
-    if (location.hash === threadHref(thread.id)) navigate("#/new");
+    for (const { id } of thread.conversations) draftFor(id).clear();
+    if (location.hash.startsWith(threadHref(thread.id))) navigate("#/new");
   }
   return (
     <Ask
