@@ -9,6 +9,7 @@ import (
 	"osmia/core/harness/claude"
 	"osmia/core/harness/codex"
 	"osmia/core/harness/opencode"
+	"osmia/core/harness/screen"
 	"osmia/core/settings"
 	"osmia/core/wire"
 )
@@ -41,6 +42,9 @@ func (d *daemon) catalogOf(current settings.Settings) harness.Catalog {
 }
 
 func define(defined settings.Definition) harness.Harness {
+	if defined.Terminal {
+		return screen.Harness(defined.Name, defined.Label, defined.Command, defined.Quiet)
+	}
 	return acp.Harness(defined.Name, defined.Label, defined.Command)
 }
 
@@ -63,6 +67,9 @@ func (d *daemon) kinds(context.Context) (kinds []wire.HarnessKind, _ error) {
 
 // Bridge runs `osmia bridge NAME ARGS...`, under a holder.
 func Bridge(name string, args []string) error {
+	if name == screen.BridgeName {
+		return screen.Bridge(args)
+	}
 	h, err := builtIn().Find(name)
 	if err != nil || h.Bridge == nil {
 		return fmt.Errorf("there is no bridge named %q", name)

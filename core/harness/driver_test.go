@@ -38,6 +38,15 @@ var transcripts = []string{
 {"id":"p","method":"session/request_permission","params":{"toolCall":{"toolCallId":"t"},"options":[{"optionId":"y","name":"Yes","kind":"allow_once"}]}}
 {"method":"session/update","params":{"update":{"sessionUpdate":"tool_call_update","toolCallId":"t","status":"completed"}}}
 {"id":3,"result":{"stopReason":"end_turn"}}`,
+	`{"id":1,"result":{"protocolVersion":1,"agentCapabilities":{"loadSession":true,"sessionCapabilities":{"fork":{}}}}}
+{"id":2,"result":{"sessionId":"s","configOptions":[{"id":"mode","type":"select","currentValue":"plan","options":[{"options":[{"value":"plan"},{"value":"go"}]}]}]}}
+{"method":"session/update","params":{"update":{"sessionUpdate":"available_commands_update","availableCommands":[{"name":"init"}]}}}
+{"id":3,"result":{}}
+{"id":4,"result":{"configOptions":[{"id":"m","category":"model","type":"select","currentValue":"a","options":[{"value":"a"}]}]}}
+{"id":"f","method":"elicitation/create","params":{"requestedSchema":{"properties":{"a":{"enum":["x"]}}}}}
+{"method":"session/update","params":{"update":{"sessionUpdate":"plan","entries":[{"content":"dig"}]}}}
+{"method":"session/update","params":{"update":{"sessionUpdate":"usage_update","used":1,"cost":{"amount":1,"currency":"USD"}}}}
+{"id":5,"result":{"stopReason":"end_turn"}}`,
 	`{"type":"osmia.loaded"}
 {"type":"osmia.opened","opened":{"offer":{"models":[{"id":"a/b"}]}}}
 {"type":"osmia.response","response":{"order":"create","made":"s"}}
