@@ -9,6 +9,7 @@ import (
 	"osmia/core/harness/claude"
 	"osmia/core/harness/codex"
 	"osmia/core/harness/opencode"
+	"osmia/core/harness/screen"
 	"osmia/core/settings"
 	"osmia/core/wire"
 )
@@ -36,11 +37,14 @@ func (d *daemon) catalogOf(current settings.Settings) harness.Catalog {
 		catalog[i].Enabled = !current.Off[h.Name]
 	}
 	demo := acp.Harness("demo", "Demo agent", []string{d.Executable, "demo-agent"})
-	demo.Scripted, demo.Enabled, demo.Inspect = true, true, nil
+	demo.Scripted, demo.Enabled, demo.Can.Fork, demo.Inspect = true, true, false, nil
 	return append(catalog, demo)
 }
 
 func define(defined settings.Definition) harness.Harness {
+	if defined.Terminal {
+		return screen.Harness(defined.Name, defined.Label, defined.Command, defined.Quiet)
+	}
 	return acp.Harness(defined.Name, defined.Label, defined.Command)
 }
 
@@ -63,6 +67,9 @@ func (d *daemon) kinds(context.Context) (kinds []wire.HarnessKind, _ error) {
 
 // Bridge runs `osmia bridge NAME ARGS...`, under a holder.
 func Bridge(name string, args []string) error {
+	if name == screen.BridgeName {
+		return screen.Bridge(args)
+	}
 	h, err := builtIn().Find(name)
 	if err != nil || h.Bridge == nil {
 		return fmt.Errorf("there is no bridge named %q", name)

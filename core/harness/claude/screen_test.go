@@ -1,11 +1,11 @@
 package claude_test
 
 import (
-	"bytes"
-	"os/exec"
-	"path/filepath"
+	"fmt"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"osmia/core/testbed"
 	"osmia/core/wire"
@@ -45,6 +45,19 @@ func (r *rig) enter(text string) {
 	r.press("\r")
 }
 
+// confirm presses Enter until it has had its effect. A dialog ignores keys that come too soon, or too close together.
+func (r *rig) confirm(done func() bool) {
+	r.t.Helper()
+	var pressed time.Time
+	r.bed.Await("the dialog to take Enter", func() bool {
+		if time.Since(pressed) > time.Second {
+			pressed = time.Now()
+			r.press("\r")
+		}
+		return done()
+	})
+}
+
 func TestTheTUIsCallsGoToTheGate(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t)
@@ -57,7 +70,9 @@ func TestTheTUIsCallsGoToTheGate(t *testing.T) {
 	r.view(wire.ViewTerminal)
 
 	r.enter("by card")
-	mentions(t, r.Answer(wire.AnswerAllow).Input, "touch carded")
+	card := r.Answer(wire.AnswerAllow)
+	mentions(t, card.Input, "touch carded")
+	expect(t, "Always is on offer", card.Always != "", true)
 	expect(t, "outcome", r.turn(1).Outcome, wire.TurnCompleted)
 	expect(t, "the allowed command ran", r.has("carded"), true)
 	expect(t, "the denied call failed", r.logged(wire.KindTool, "touch forbidden").Tool.Failed, true)
@@ -65,10 +80,7 @@ func TestTheTUIsCallsGoToTheGate(t *testing.T) {
 	r.enter("by dialog")
 	r.Approval()
 	r.shows("Do you want to proceed?")
-	bed.Await("the dialog to take a key", func() bool {
-		r.press("\r")
-		return r.has("keyed")
-	})
+	r.confirm(func() bool { return r.has("keyed") })
 	bed.Await("the card to go", func() bool { return len(r.inbox()) == 0 })
 	bed.Kill()
 	r.touch("release")
@@ -127,14 +139,54 @@ func TestTheTUIsBackgroundWorkAndSessionsAreFollowed(t *testing.T) {
 	expect(t, "turns", len(r.Log(wire.KindTurn)), 7)
 }
 
-func TestTheHookFailsWithoutItsBridge(t *testing.T) {
+func TestTheTUIKeepsTheUsersAskRulesAndReportsItsProgress(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t)
-	hook := exec.Command(bed.Binary, "bridge", "claude", "hook", filepath.Join(bed.Dir, "gone.sock"))
-	var stderr bytes.Buffer
-	hook.Env, hook.Stdin, hook.Stderr = bed.Env, strings.NewReader("{}"), &stderr
-	printed, err := hook.Output()
-	expect(t, "failed", err != nil, true)
-	expect(t, "answer", string(printed), "")
-	mentions(t, stderr.String(), "cannot reach Osmia's gate")
+	ownSettings(t, bed, `{"permissions":{"ask":["Bash(touch asked)"]}}`)
+	bed.Model.On("work", "!todo a | b", "!callback in 1h | later", "!run touch free", "!run touch asked")
+	bed.Model.On("propose", "!tool EnterPlanMode {}", "!plan Do it.")
+	bed.Model.On("break", "!fail out of order")
+	r := start(t, bed, wire.ModeFull)
+	r.view(wire.ViewTerminal)
+
+	r.enter("work")
+	mentions(t, r.Answer(wire.AnswerDeny).Input, "touch asked")
+	expect(t, "tokens", r.turn(1).Usage.Input, 5*testbed.InputTokens)
+	expect(t, "what ran", fmt.Sprint(r.has("free"), r.has("asked")), "true false")
+	expect(t, "to-dos", fmt.Sprint(r.tab().Todos), "[{a done} {b active}]")
+	r.logged(wire.KindSchedule, "later")
+
+	r.enter("propose")
+	r.shows("Exit plan mode?")
+	bed.Await("plan mode", func() bool { return r.tab().Plan })
+	r.confirm(func() bool { return !r.tab().Plan })
+	r.turn(2)
+
+	r.enter("break")
+	mentions(t, r.turn(3).Text, "out of order")
+	r.enter("/exit")
+	bed.Await("the chat", func() bool { return r.tab().View == wire.ViewChat })
+}
+
+func TestTheTUIRunsNothingOnceItsBridgeIsGone(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t)
+	ownSettings(t, bed, `{"permissions":{"allow":["Bash"]}}`)
+	bed.Model.On("work", "!run until [ -e release ]; do sleep 0.1; done", "!run touch unwatched")
+	r := start(t, bed, wire.ModeFull)
+	r.view(wire.ViewTerminal)
+	r.enter("work")
+	bed.Await("the first command", func() bool { return len(bed.Running("-e release")) > 0 })
+
+	// A live daemon would close the terminal.
+	bed.Kill()
+	for _, bridge := range bed.Running("bridge claude follow") {
+		bridge.Signal(syscall.SIGKILL)
+	}
+	bed.Await("the bridge to go", func() bool { return len(bed.Running("bridge claude follow")) == 0 })
+	r.touch("release")
+	bed.Await("the second call's result", func() bool { return r.lastRequest().Calls() == 2 })
+	mentions(t, fmt.Sprint(r.lastRequest().Messages), "cannot reach Osmia's gate")
+	expect(t, "the command ran", r.has("unwatched"), false)
+	bed.Await("the chat", func() bool { return r.tab().View == wire.ViewChat })
 }

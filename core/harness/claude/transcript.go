@@ -88,10 +88,7 @@ func (d *driver) entry(e *entry, parent string) (out events) {
 func (d *driver) entered(e *entry) events {
 	s, text := d.Screen, e.Message.Content.text()
 	if slices.ContainsFunc(e.Message.Content, func(b block) bool { return b.Type == "tool_result" }) {
-		if task := e.ToolResult.Task; task != "" {
-			d.Fresh = append(d.Fresh, task)
-		}
-		return d.user(e.message(""))
+		return d.returned(e)
 	}
 	if e.Meta {
 		return nil
@@ -120,6 +117,19 @@ func (d *driver) entered(e *entry) events {
 	}
 }
 
+// returned reads a tool's result.
+func (d *driver) returned(e *entry) events {
+	out := d.user(e.message(""))
+	if task := e.ToolResult.Task; task != "" {
+		out = append(out, d.backgrounded(task)...)
+	}
+	// The transcript gives the new mode only with the next prompt.
+	if result := e.Message.Content[0]; result.ToolUse == d.Screen.Switch && !result.IsError {
+		out = append(out, d.planning(d.Screen.Mode)...)
+	}
+	return out
+}
+
 func (d *driver) replied(e *entry) (out events) {
 	// It closes a transcript that ends in a prompt with a reply of its own, which no model wrote.
 	if !e.APIError && e.Message.Model == "<synthetic>" {
@@ -127,6 +137,11 @@ func (d *driver) replied(e *entry) (out events) {
 	}
 	if !d.Working {
 		out = d.begin("")
+	}
+	for _, b := range e.Message.Content {
+		if b.Name == planTool || b.Name == startPlanTool {
+			d.Screen.Switch, d.Screen.Mode = b.ID, permissionMode(b.Name == startPlanTool)
+		}
 	}
 	d.Screen.count(e.Message)
 	d.Screen.Answered = e.Message.Stop == "end_turn"

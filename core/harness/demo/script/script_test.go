@@ -3,6 +3,7 @@ package script
 import (
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -22,7 +23,7 @@ func TestParse(t *testing.T) {
 		{Verb: Exit, N: 3, Text: "out of cheese"},
 		{Verb: Hang},
 	}
-	if err != nil || !slices.Equal(got, want) {
+	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	if got, err := Parse("Hello! No directive here."); got != nil || err != nil {
