@@ -2,7 +2,7 @@ import type { Terminal as Xterm } from "@xterm/xterm";
 import { writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import type { Browser, Page } from "playwright-core";
+import type { Browser, CDPSession, Page } from "playwright-core";
 import { enter, openTerminal, rowsOf, shows } from "../test/terminalPane";
 import { median, millis, quantile, type Bench } from "./figure";
 
@@ -78,6 +78,14 @@ const countOutput = `{
   };
 }`;
 
+interface Internals {
+  _connection: { toImpl(page: Page): { delegate: { _mainFrameSession: { _client: CDPSession } } } };
+}
+
+/** Playwright has the page copy every WebSocket message to it in Base64, and has no public way to stop that. */
+const stopWatchingNetwork = (page: Page) =>
+  (page as unknown as Internals)._connection.toImpl(page).delegate._mainFrameSession._client.send("Network.disable");
+
 async function timeFlood(page: Page, log: string, round: number) {
   const [ready, done] = [`ready-${round}`, `done-${round}`];
   await enter(
@@ -109,6 +117,7 @@ const bench: Bench = async (browser, daemon) => {
   page.on("pageerror", () => errors++);
   await page.addInitScript(countOutput);
   await page.reload();
+  await stopWatchingNetwork(page);
   await rowsOf(page).click({ force: true });
   await enter(page, `echo "size $(stty size)."`);
   await shows(page, /size \d/);
