@@ -91,10 +91,10 @@ The exit status is 0 when done, 1 on failure and 2 on wrong usage.`
 	root.PersistentPreRunE = a.prepare
 	root.SetFlagErrorFunc(flagError)
 
-	section(root, "Work", a.threadCommand(), a.sendCommand(), a.logCommand(), a.waitCommand(), a.resumeCommand(),
-		a.scheduleCommand(), a.termCommand(), a.projectCommand())
-	section(root, "Approvals", a.inboxCommand(), a.approveCommand(), a.denyCommand(), a.dismissCommand(), a.ruleCommand())
-	section(root, "The app", a.openCommand(), a.daemonCommand(), a.doctorCommand(), a.mcpCommand(), a.openAPICommand())
+	section(root, "Work", a.threadCommand(), a.tabCommand(), a.sendCommand(), a.queueCommand(), a.logCommand(), a.exportCommand(),
+		a.waitCommand(), a.resumeCommand(), a.scheduleCommand(), a.termCommand(), a.projectCommand())
+	section(root, "Approvals", a.inboxCommand(), a.approveCommand(), a.denyCommand(), a.answerCommand(), a.dismissCommand(), a.ruleCommand())
+	section(root, "The app", a.openCommand(), a.daemonCommand(), a.doctorCommand(), a.harnessCommand(), a.mcpCommand(), a.openAPICommand())
 	root.AddCommand(a.demoCommand(), demoAgentCommand())
 	addBuiltIns(root)
 	applyUseLines(root)

@@ -53,7 +53,7 @@ func (a *app) seedDemo(ctx context.Context, _ []string) error {
 		threads = append(threads, thread)
 	}
 	for i, thread := range threads {
-		if threads[i], err = a.awaitState(ctx, wire.Target{Thread: thread.ID}, wire.Idle, wire.NeedsYou, wire.Failed); err != nil {
+		if threads[i], err = a.awaitState(ctx, thread, thread.Conversations[0].ID, wire.Idle, wire.NeedsYou, wire.Failed); err != nil {
 			return err
 		}
 	}

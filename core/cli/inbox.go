@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,7 +13,7 @@ import (
 
 func (a *app) inboxCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "inbox", Short: "List the approvals and failures that wait for you",
+		Use: "inbox", Short: "List the approvals, questions, plans and failures that wait for you",
 		Example: "  osmia inbox",
 		RunE: run(func(ctx context.Context, _ []string) error {
 			items, err := persist(ctx, a, wire.ListInbox, wire.None{})
@@ -39,39 +40,60 @@ func inboxCard(s *screen, item wire.InboxItem) string {
 	hint := func(format string, args ...any) {
 		card += s.paint(dim, indent(oneLine(exact(fmt.Sprintf(format, args...))), "  "))
 	}
-	if item.Kind == wire.InboxFailure {
+	switch item.Kind {
+	case wire.InboxFailure:
 		card += indent(plain(item.Summary), "  │ ")
 		if item.Prompt != "" {
 			hint("osmia resume %s --prompt %s", item.Thread, item.Prompt)
 		}
 		hint("osmia dismiss %s", item.ID)
-		return card
+	case wire.InboxQuestion:
+		for _, question := range item.Questions {
+			card += indent(exact(describeQuestion(question)), "  │ ")
+		}
+		hint("osmia answer %s%s", item.ID, strings.Repeat(" TEXT", len(item.Questions)))
+		hint("osmia deny %s", item.ID)
+	case wire.InboxPlan:
+		card += indent(exact(item.Input), "  │ ")
+		hint("osmia approve %s", item.ID)
+		hint("osmia deny %s --reason TEXT   (what should change)", item.ID)
+	default:
+		card += describeApproval(item)
+		hint("osmia approve %s", item.ID)
+		if item.Always != "" {
+			hint("osmia approve %s --always   (%s)", item.ID, item.Always)
+		}
+		hint("osmia deny %s", item.ID)
 	}
+	return card
+}
+
+func describeApproval(item wire.InboxItem) (text string) {
 	if item.Summary != item.Input {
-		card += indent(exact(item.Summary), "  │ ")
+		text += indent(exact(item.Summary), "  │ ")
 	}
 	if item.Input != "" {
-		card += indent(exact(item.Input), "  │ ")
+		text += indent(exact(item.Input), "  │ ")
 	}
-	hint("osmia approve %s", item.ID)
-	if item.Always != "" {
-		hint("osmia approve %s --always   (%s)", item.ID, item.Always)
-	}
-	hint("osmia deny %s", item.ID)
-	return card
+	return text + indent(oneLine(exact(item.Why)), "  ")
 }
 
 func (a *app) approveCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "approve ID", Short: "Allow what an agent asked for",
-		Example: "  osmia approve k3f9\n  osmia approve k3f9 --always", ValidArgsFunction: a.inboxItems(wire.InboxApproval),
+		Use: "approve ID", Short: "Allow what an agent asked for, or approve its plan",
+		Example:           "  osmia approve k3f9\n  osmia approve k3f9 --always\n  osmia approve k3f9 --always --thread",
+		ValidArgsFunction: a.inboxItems(wire.InboxApproval, wire.InboxPlan),
 	}
 	always := command.Flags().Bool("always", false, "also allow it from now on in this project")
+	threadOnly := command.Flags().Bool("thread", false, "with --always: only in this thread")
 	command.RunE = run(func(ctx context.Context, args []string) error {
 		if *always {
-			return a.answer(ctx, args[0], wire.AnswerAlways, "")
+			return a.answer(ctx, args[0], wire.InboxAnswer{Answer: wire.AnswerAlways, ThreadOnly: *threadOnly})
 		}
-		return a.answer(ctx, args[0], wire.AnswerAllow, "")
+		if *threadOnly {
+			return usagef("--thread goes with --always")
+		}
+		return a.answer(ctx, args[0], wire.InboxAnswer{Answer: wire.AnswerAllow})
 	})
 	return command
 }
@@ -79,7 +101,7 @@ func (a *app) approveCommand() *cobra.Command {
 func (a *app) denyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "deny ID", Short: "Refuse what an agent asked for; its turn goes on",
-		Example: `  osmia deny k3f9 --reason "Use the staging database"`, ValidArgsFunction: a.inboxItems(wire.InboxApproval),
+		Example: `  osmia deny k3f9 --reason "Use the staging database"`, ValidArgsFunction: a.inboxItems(wire.InboxApproval, wire.InboxQuestion, wire.InboxPlan),
 	}
 	reason := command.Flags().String("reason", "", "the `text` that the agent is told")
 	command.RunE = run(func(ctx context.Context, args []string) error {
@@ -87,7 +109,7 @@ func (a *app) denyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.answer(ctx, args[0], wire.AnswerDeny, text)
+		return a.answer(ctx, args[0], wire.InboxAnswer{Answer: wire.AnswerDeny, Reason: text})
 	})
 	return command
 }
@@ -96,16 +118,19 @@ func (a *app) dismissCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "dismiss ID", Short: "Clear a failure from the inbox",
 		Example: "  osmia dismiss k3f9", ValidArgsFunction: a.inboxItems(wire.InboxFailure),
-		RunE: run(func(ctx context.Context, args []string) error { return a.answer(ctx, args[0], wire.AnswerDismiss, "") }),
+		RunE: run(func(ctx context.Context, args []string) error {
+			return a.answer(ctx, args[0], wire.InboxAnswer{Answer: wire.AnswerDismiss})
+		}),
 	}
 }
 
-func (a *app) answer(ctx context.Context, id string, answer wire.Answer, reason string) error {
-	item, err := persist(ctx, a, wire.AnswerInbox, wire.InboxAnswer{ByID: wire.ByID{ID: id}, Answer: answer, Reason: reason})
+func (a *app) answer(ctx context.Context, id string, answer wire.InboxAnswer) error {
+	answer.ID = id
+	item, err := persist(ctx, a, wire.AnswerInbox, answer)
 	if err != nil {
 		return err
 	}
-	return a.show(item, "%s: %s", answered(answer), exact(item.Summary))
+	return a.show(item, "%s: %s", answered(answer.Answer), exact(item.Summary))
 }
 
 func answered(answer wire.Answer) string {
@@ -114,6 +139,8 @@ func answered(answer wire.Answer) string {
 		return "Allowed"
 	case wire.AnswerAlways:
 		return "Always allowed"
+	case wire.AnswerReply:
+		return "Answered"
 	case wire.AnswerDeny:
 		return "Denied"
 	default:
@@ -121,9 +148,9 @@ func answered(answer wire.Answer) string {
 	}
 }
 
-func (a *app) inboxItems(kind wire.InboxKind) cobra.CompletionFunc {
+func (a *app) inboxItems(kinds ...wire.InboxKind) cobra.CompletionFunc {
 	return positions(offer(a, wire.ListInbox, wire.None{}, func(item wire.InboxItem) (string, string) {
-		if item.Kind != kind {
+		if !slices.Contains(kinds, item.Kind) {
 			return "", ""
 		}
 		return item.ID, exact(item.Summary)

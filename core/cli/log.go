@@ -17,19 +17,25 @@ const pageSize = 1000
 func (a *app) logCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "log THREAD", Short: "Print a thread's prompts, replies and tool calls",
-		Example:           "  osmia log fix\n  osmia log fix --last 10 --follow\n  osmia log fix --follow --json",
+		Example:           "  osmia log fix\n  osmia log fix --last 10 --follow\n  osmia log fix --follow --json\n  osmia log fix --find timeout",
 		ValidArgsFunction: positions(a.threads()),
 	}
 	target := tabFlag(command)
 	last := command.Flags().IntP("last", "n", 0, "print only the last `N` items (default: all)")
 	follow := command.Flags().BoolP("follow", "f", false, "keep printing as the thread goes on")
 	full := command.Flags().Bool("full", false, "print tools' whole input and output, and the agent's thinking")
+	find := command.Flags().String("find", "", "list only the items that hold this `text`, in any case")
+	command.MarkFlagsMutuallyExclusive("find", "follow")
+	command.MarkFlagsMutuallyExclusive("find", "full")
 	command.RunE = run(func(ctx context.Context, args []string) error {
 		if *last < 0 {
 			return usagef("--last is negative")
 		}
 		if !command.Flags().Changed("last") {
 			*last = -1
+		}
+		if *find != "" {
+			return a.findInLog(ctx, wire.LogSearch{Target: target(args[0]), Text: *find}, *last)
 		}
 		thread, err := persist(ctx, a, wire.GetThread, wire.ThreadRef{Thread: args[0]})
 		if err != nil {
@@ -43,7 +49,7 @@ func (a *app) logCommand() *cobra.Command {
 		if *last == 0 {
 			log.Items = nil
 		}
-		t := &transcript{a: a, thread: thread.ID, full: *full, streamed: map[string]*reach{}}
+		t := &transcript{a: a, thread: thread.ID, full: *full, streamed: map[string]*reach{}, agents: map[string]wire.Item{}}
 		if *follow {
 			return t.follow(ctx, log.Items, from)
 		}
@@ -114,8 +120,10 @@ func (t *transcript) follow(ctx context.Context, items []wire.Item, from wire.Fo
 		case event.Topic == wire.TopicThread && event.Gone && event.ID == t.thread:
 			return errDeleted
 		case t.a.json || event.Gone:
-		case event.Topic == wire.TopicLive && event.Item.Kind == wire.KindReply:
+		case event.Topic == wire.TopicLive && event.Item.Kind == wire.KindReply && event.Item.Parent == "":
 			t.streamUpTo(*event.Item)
+		case event.Topic == wire.TopicLive && event.Item.Tool != nil && event.Item.Tool.Kind == wire.ToolAgent:
+			t.agents[event.Item.ID] = *event.Item
 		case event.Topic == wire.TopicDelta:
 			t.streamMore(event.ID, event.Text)
 		default:
@@ -132,6 +140,11 @@ func (t *transcript) follow(ctx context.Context, items []wire.Item, from wire.Fo
 
 // print prints stored items: for people, or as JSON Lines.
 func (t *transcript) print(ctx context.Context, items ...wire.Item) error {
+	for _, item := range items {
+		if item.Tool != nil && item.Tool.Kind == wire.ToolAgent {
+			t.agents[item.ID] = item
+		}
+	}
 	for _, item := range items {
 		if err := t.expand(ctx, item); err != nil {
 			return err

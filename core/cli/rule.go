@@ -10,20 +10,42 @@ import (
 )
 
 func (a *app) ruleCommand() *cobra.Command {
-	rules := offer(a, wire.ListRules, wire.None{}, func(r wire.Rule) (string, string) { return r.ID, describeRule(r) })
-	return group("rule", "Answer approvals ahead of time",
+	return group("rule", "Answer approvals ahead of time, and see what was decided",
 		a.ruleAddCommand(),
+		a.ruleEditCommand(),
+		a.ruleHistoryCommand(),
 		&cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List the rules", Example: "  osmia rule list", RunE: run(a.listRules)},
 		&cobra.Command{
 			Use: "rm ID", Short: "Remove a rule", Example: "  osmia rule rm k3f9",
-			ValidArgsFunction: positions(rules), RunE: run(a.removeRule),
+			ValidArgsFunction: positions(a.rules()), RunE: run(a.removeRule),
 		})
+}
+
+func (a *app) rules() cobra.CompletionFunc {
+	return offer(a, wire.ListRules, wire.None{}, func(r wire.Rule) (string, string) { return r.ID, describeRule(r) })
+}
+
+func effectChoice(effect *wire.Effect) choice[wire.Effect] {
+	return choice[wire.Effect]{effect, []wire.Effect{wire.Allow, wire.Ask, wire.Deny}}
+}
+
+func toolChoice(tool *wire.ToolKind) choice[wire.ToolKind] {
+	return choice[wire.ToolKind]{tool, []wire.ToolKind{wire.ToolShell, wire.ToolRead, wire.ToolEdit, wire.ToolFetch, wire.ToolMCP, wire.ToolAgent, wire.ToolOther}}
+}
+
+// scopeFlags adds the flags that say where a rule holds, and how its pattern is read.
+func (a *app) scopeFlags(command *cobra.Command, rule *wire.NewRule) {
+	command.Flags().StringVar(&rule.Project, "project", "", "apply it only in this `project`")
+	command.Flags().StringVar(&rule.Thread, "thread", "", "apply it only in this `thread`")
+	command.Flags().BoolVar(&rule.Exact, "exact", false, "take the pattern literally, so that * is only a *")
+	command.MarkFlagsMutuallyExclusive("project", "thread")
+	completeFlag(command, "project", a.projects())
+	completeFlag(command, "thread", a.threads())
 }
 
 func (a *app) ruleAddCommand() *cobra.Command {
 	var request wire.NewRule
-	effects := choice[wire.Effect]{&request.Effect, []wire.Effect{wire.Allow, wire.Ask, wire.Deny}}
-	tools := choice[wire.ToolKind]{&request.Tool, []wire.ToolKind{wire.ToolShell, wire.ToolRead, wire.ToolEdit, wire.ToolFetch, wire.ToolMCP, wire.ToolOther}}
+	effects, tools := effectChoice(&request.Effect), toolChoice(&request.Tool)
 	command := &cobra.Command{
 		Use: "add allow|ask|deny TOOL PATTERN", Short: "Add a rule",
 		Long: "Add a rule. TOOL is " + tools.Type() + ". PATTERN is a command, a path, a host or a tool's name,\n" +
@@ -31,12 +53,7 @@ func (a *app) ruleAddCommand() *cobra.Command {
 		Example:           "  osmia rule add allow shell 'git log *'\n  osmia rule add deny shell 'git push *' --project shop",
 		ValidArgsFunction: positions(effects.complete, tools.complete),
 	}
-	command.Flags().StringVar(&request.Project, "project", "", "apply it only in this `project`")
-	command.Flags().StringVar(&request.Thread, "thread", "", "apply it only in this `thread`")
-	command.Flags().BoolVar(&request.Exact, "exact", false, "take the pattern literally, so that * is only a *")
-	command.MarkFlagsMutuallyExclusive("project", "thread")
-	completeFlag(command, "project", a.projects())
-	completeFlag(command, "thread", a.threads())
+	a.scopeFlags(command, &request)
 	command.RunE = run(func(ctx context.Context, args []string) error {
 		if err := effects.Set(args[0]); err != nil {
 			return err

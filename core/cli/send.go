@@ -20,17 +20,26 @@ func (a *app) sendCommand() *cobra.Command {
 		Long: "Queue a prompt. It is on disk before this returns, and reaches the agent once.\nA TEXT of - reads standard input.",
 		Example: `  osmia send fix "Make the failing test pass"
   git diff | osmia send review - --wait
+  osmia send fix "Leave the API as it is" --steer
+  osmia send fix "Match this design" --attach mockup.png
   osmia send fix "Deploy" --key deploy-42`,
 		ValidArgsFunction: positions(a.threads()),
 	}
 	target, wait := tabFlag(command), waitFlag(command)
 	key := command.Flags().String("key", "", "the same `key` twice is one prompt")
+	steer := command.Flags().Bool("steer", false, "join the running turn instead of waiting for it")
+	files := command.Flags().StringArray("attach", nil, "attach this `file` or image; can be repeated")
+	completeFlag(command, "attach", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault))
 	command.RunE = run(func(ctx context.Context, args []string) error {
 		text, err := readText(ctx, args[1])
 		if err != nil {
 			return err
 		}
-		prompt, err := persist(ctx, a, wire.SendPrompt, wire.NewPrompt{Target: target(args[0]), Text: text, Key: keyOr(*key)})
+		attachments, err := a.upload(ctx, *files)
+		if err != nil {
+			return err
+		}
+		prompt, err := persist(ctx, a, wire.SendPrompt, wire.NewPrompt{Target: target(args[0]), Text: text, Attachments: attachments, Steer: *steer, Key: keyOr(*key)})
 		if err != nil {
 			return err
 		}

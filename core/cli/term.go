@@ -38,7 +38,7 @@ func (a *app) terminals() cobra.CompletionFunc {
 func (a *app) termNewCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "new THREAD [-- COMMAND...]", Short: "Start your login shell, or a command, in a thread's folder",
-		Example:           "  osmia term new fix\n  osmia term new fix --size 200x50 -- npm run dev",
+		Example:           "  osmia term new fix\n  osmia term new fix --size 200x50 -- npm run dev\n  osmia term new fix --agent",
 		ValidArgsFunction: positions(a.threads()),
 		Args: func(command *cobra.Command, args []string) error {
 			dash := command.ArgsLenAtDash()
@@ -52,12 +52,25 @@ func (a *app) termNewCommand() *cobra.Command {
 		},
 	}
 	size := command.Flags().String("size", "80x24", "the `COLSxROWS` that it has until someone attaches")
+	agent, target := command.Flags().Bool("agent", false, "move the conversation to its harness's own terminal program"), tabFlag(command)
 	command.RunE = run(func(ctx context.Context, args []string) error {
 		cols, rows, err := parseSize(*size)
 		if err != nil {
 			return err
 		}
-		terminal, err := call(ctx, a, wire.OpenTerminal, wire.NewTerminal{ThreadRef: wire.ThreadRef{Thread: args[0]}, Command: args[1:], Cols: cols, Rows: rows})
+		var terminal wire.Terminal
+		switch {
+		case *agent && len(args) > 1:
+			return usagef("--agent runs the harness, so it takes no command")
+		case *agent:
+			if terminal, err = a.openAgent(ctx, target(args[0])); err == nil && command.Flags().Changed("size") {
+				err = a.resize(ctx, terminal.ID, cols, rows)
+			}
+		case command.Flags().Changed("tab"):
+			return usagef("--tab goes with --agent")
+		default:
+			terminal, err = call(ctx, a, wire.OpenTerminal, wire.NewTerminal{ThreadRef: wire.ThreadRef{Thread: args[0]}, Command: args[1:], Cols: cols, Rows: rows})
+		}
 		if err != nil {
 			return err
 		}

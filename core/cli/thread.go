@@ -23,6 +23,7 @@ func (a *app) threadCommand() *cobra.Command {
 		},
 		a.threadPermissionsCommand(),
 		a.threadStopCommand(),
+		a.forkCommand(true),
 		&cobra.Command{
 			Use: "archive THREAD", Short: "End a thread's processes, pause its schedules and put it away",
 			Example: "  osmia thread archive fix", ValidArgsFunction: positions(a.threads()),
@@ -47,14 +48,11 @@ func (a *app) threadNewCommand() *cobra.Command {
 	flags.StringVar(&request.Project, "project", "", "work in this `project`'s primary folder")
 	flags.StringVar(&request.Dir, "dir", "", "work in this `folder`, and add it as a project")
 	flags.StringVar(&request.Title, "title", "", "the `title` (default: the start of the first prompt)")
-	flags.StringVar(&request.Harness, "harness", "", "the `harness` (default: default_harness in the settings)")
-	flags.StringVar(&request.Model, "model", "", "the `model` (default: the harness's own)")
 	flags.StringVar(&request.Key, "key", "", "the same `key` twice is one thread")
-	modeChoice(&request.Permissions).addFlag(command, "permissions", "what the agent may do without asking")
+	setup := a.setupFlags(command)
 	command.MarkFlagsMutuallyExclusive("project", "dir")
 	completeFlag(command, "project", a.projects())
 	completeFlag(command, "dir", folders)
-	completeFlag(command, "harness", offer(a, wire.ListHarnesses, wire.None{}, func(h wire.Harness) (string, string) { return h.Name, h.Label }))
 	command.RunE = run(func(ctx context.Context, _ []string) error {
 		if request.Dir != "" {
 			dirs, err := absolute(request.Dir)
@@ -63,6 +61,7 @@ func (a *app) threadNewCommand() *cobra.Command {
 			}
 			request.Dir = dirs[0]
 		}
+		request.Harness, request.Model, request.Effort, request.Plan, request.Permissions = setup.Harness, setup.Model, setup.Effort, setup.Plan, setup.Permissions
 		request.Key = keyOr(request.Key)
 		thread, err := persist(ctx, a, wire.CreateThread, request)
 		if err != nil {
@@ -123,23 +122,11 @@ func (a *app) showThread(ctx context.Context, args []string) error {
 	add("Folder", cell{text: t.Dir})
 	add("Branch", cell{text: t.Branch})
 	add("Active", cell{text: moment(t.Active)})
-	for _, c := range t.Conversations {
-		add("Tab", cell{text: describeTab(c)})
+	for i, c := range t.Conversations {
+		rows = append(rows, tabRows(i+1, c)...)
 	}
 	a.out.printf("%s", a.out.layOut(rows, 0))
 	return nil
-}
-
-func describeTab(c wire.Conversation) string {
-	text := c.ID + ": " + c.Harness
-	if c.Model != "" {
-		text += " (" + c.Model + ")"
-	}
-	text += ", permissions " + string(c.Permissions)
-	if c.Parked {
-		text += ", parked"
-	}
-	return text
 }
 
 // named is how a sentence refers to a thread.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -24,13 +25,17 @@ type transcript struct {
 	// streamed follows each unfinished reply.
 	streamed map[string]*reach
 	midLine  bool
+	// agents holds the calls that run subagents. Speaker is the one whose items are being printed, and margin their indent.
+	agents          map[string]wire.Item
+	speaker, margin string
 }
 
 // reach counts a reply's bytes. A daemon that has restarted streams it again from an earlier point.
 type reach struct{ heard, printed int }
 
 func (t *transcript) render(item wire.Item) {
-	if item.Kind == wire.KindReply {
+	t.enter(item.Parent)
+	if item.Kind == wire.KindReply && item.Parent == "" {
 		t.streamUpTo(item)
 		delete(t.streamed, item.ID)
 		t.endLine()
@@ -40,6 +45,18 @@ func (t *transcript) render(item wire.Item) {
 	switch item.Kind {
 	case wire.KindPrompt:
 		t.line(bold, "> ", item.Text+promptRemark(item))
+	case wire.KindReply:
+		t.line(normal, "", item.Text)
+	case wire.KindQuestion:
+		for _, question := range item.Questions {
+			t.line(yellow, "? ", question.Text)
+			t.line(normal, "  ", cmp.Or(strings.Join(question.Reply, ", "), "(not answered)"))
+		}
+	case wire.KindPlan:
+		t.line(normal, "  │ ", item.Text)
+		t.line(dim, "  ", answered(item.Answer)+": the plan above")
+	case wire.KindHandoff:
+		t.line(cyan, "→ ", item.Text)
 	case wire.KindThinking:
 		if t.full {
 			t.line(dim, "  ", item.Text)
@@ -57,7 +74,28 @@ func (t *transcript) render(item wire.Item) {
 	}
 }
 
+// maxDepth is how far subagents are indented.
+const maxDepth = 8
+
+// enter indents a subagent's items, and names it first: its call is stored only once it has ended.
+func (t *transcript) enter(agent string) {
+	if agent == t.speaker {
+		return
+	}
+	t.endLine()
+	t.speaker, t.margin = agent, ""
+	for id, depth := agent, 0; id != "" && depth < maxDepth; id, depth = t.agents[id].Parent, depth+1 {
+		t.margin += "    "
+	}
+	if agent != "" {
+		t.a.out.printf("%s%s\n", t.margin[2:], t.a.out.paint(dim, "↳ "+oneLine(plain(cmp.Or(t.agents[agent].Text, "A subagent")))))
+	}
+}
+
 func promptRemark(item wire.Item) (remark string) {
+	if remark = attached(item.Attachments); item.Steered {
+		remark += "\n(joined the running turn)"
+	}
 	if item.Origin != wire.FromOwner {
 		remark += "\n(sent by " + string(item.Origin) + ")"
 	}
@@ -107,6 +145,9 @@ func (t *transcript) renderTurn(item wire.Item) {
 	text := fmt.Sprintf("%s at %s after %v", item.Outcome, item.Time.Local().Format("2 Jan 15:04"), took)
 	if usage := item.Usage; usage != nil {
 		text += fmt.Sprintf(", %d tokens in and %d out", usage.Input, usage.Output)
+		if usage.USD > 0 {
+			text += fmt.Sprintf(", $%.4f", usage.USD)
+		}
 	}
 	if item.Text != "" {
 		text += ": " + item.Text
@@ -120,7 +161,7 @@ func (t *transcript) renderTurn(item wire.Item) {
 }
 
 func (t *transcript) line(c colour, prefix, text string) {
-	t.a.out.printf("%s", t.a.out.paint(c, indent(plain(text), prefix)))
+	t.a.out.printf("%s", t.a.out.paint(c, indent(plain(text), t.margin+prefix)))
 }
 
 // streamUpTo prints what is new in a reply as it now stands.

@@ -76,7 +76,7 @@ func flagError(_ *cobra.Command, err error) error {
 // checkFlags refuses an empty value where an unset shell variable would silently
 // widen a rule, move a thread or send a prompt twice.
 func checkFlags(command *cobra.Command) error {
-	for _, name := range []string{"project", "thread", "dir", "key", "prompt"} {
+	for _, name := range []string{"project", "thread", "dir", "key", "prompt", "tab", "before", "find"} {
 		if flag := command.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
 			return fmt.Errorf("--%s is empty", name)
 		}
@@ -113,7 +113,7 @@ func matchUseLine(command *cobra.Command, args []string) error {
 		return fmt.Errorf("%q is one argument too many (text with spaces needs quotes)", args[len(names)])
 	}
 	// An empty argument is nearly always a shell variable that was never set.
-	if i := slices.Index(args, ""); i >= 0 && i < len(names) && names[i] != "TEXT" {
+	if i := slices.Index(args, ""); i >= 0 && i < len(names) && !strings.HasPrefix(names[i], "TEXT") {
 		return fmt.Errorf("%s is empty", strings.Trim(names[i], "[.]"))
 	}
 	return nil
@@ -159,6 +159,6 @@ func modeChoice(mode *wire.Mode) choice[wire.Mode] {
 
 // tabFlag adds --tab, and returns what turns a THREAD argument into the conversation that is meant.
 func tabFlag(command *cobra.Command) func(thread string) wire.Target {
-	tab := command.Flags().String("tab", "", "the conversation's `id` (default: the thread's first)")
+	tab := command.Flags().String("tab", "", "the `tab`: its number from 1, title or id (default: the first)")
 	return func(thread string) wire.Target { return wire.Target{Thread: thread, Tab: *tab} }
 }

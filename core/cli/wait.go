@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -43,23 +42,29 @@ func (a *app) waitCommand() *cobra.Command {
 }
 
 func (a *app) wait(ctx context.Context, target wire.Target, until wire.State) error {
+	thread, tab, err := a.findTab(ctx, target)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("the wait timed out before the daemon answered; give it a longer --timeout")
+	} else if err != nil {
+		return err
+	}
+	target = wire.Target{Thread: thread.ID, Tab: tab.ID}
 	wanted, stop := []wire.State{until}, func() {}
 	if until == wire.Idle {
 		wanted, stop = append(wanted, wire.Failed), a.watch(ctx, target)
 	}
-	thread, err := a.awaitState(ctx, target, wanted...)
+	thread, err = a.awaitState(ctx, thread, tab.ID, wanted...)
 	stop()
 	late := errors.Is(err, context.DeadlineExceeded)
-	if late && thread.ID == "" {
-		return errors.New("the wait timed out before the daemon answered; give it a longer --timeout")
-	}
 	if err != nil && !late {
 		return err
 	}
 	if err := a.show(thread, "%s", thread.State); err != nil {
 		return err
 	}
-	switch {
+	switch tab, _ = tabOf(thread, tab.ID); {
+	case late && tab.Wait != nil:
+		return fmt.Errorf("the wait for %s timed out while the thread waited for %s", until, describeWait(tab.Wait))
 	case late:
 		return fmt.Errorf("the wait for %s timed out while the thread's state was %s; wait again, or give a longer --timeout", until, thread.State)
 	case thread.State == wire.Failed:
@@ -68,25 +73,24 @@ func (a *app) wait(ctx context.Context, target wire.Target, until wire.State) er
 	return nil
 }
 
-// awaitState returns the thread once the target is in a wanted state, and with an error, as it was last seen.
-// The thread's State is that of the target.
-func (a *app) awaitState(ctx context.Context, target wire.Target, wanted ...wire.State) (wire.Thread, error) {
-	var last wire.Thread
+// awaitState returns the thread once a tab is in a wanted state, and with an error, as it was last seen.
+// The thread's State is that of the tab.
+func (a *app) awaitState(ctx context.Context, last wire.Thread, id string, wanted ...wire.State) (wire.Thread, error) {
 	see := func(thread wire.Thread, err error) error {
 		if err != nil {
 			return err
 		}
-		i := slices.IndexFunc(thread.Conversations, func(c wire.Conversation) bool { return strings.HasPrefix(c.ID, target.Tab) })
-		if i < 0 {
-			return fmt.Errorf("the thread has no tab %q; list its tabs with `osmia thread show %s`", target.Tab, thread.ID)
+		tab, err := tabOf(thread, id)
+		if err != nil {
+			return err
 		}
 		last = thread
-		if last.State = thread.Conversations[i].State; slices.Contains(wanted, last.State) {
+		if last.State = tab.State; slices.Contains(wanted, last.State) {
 			return errReached
 		}
 		return nil
 	}
-	err := see(persist(ctx, a, wire.GetThread, wire.ThreadRef{Thread: target.Thread}))
+	err := see(persist(ctx, a, wire.GetThread, wire.ThreadRef{Thread: last.ID}))
 	if err == nil {
 		err = a.follow(ctx, wire.Follow{Cursor: -1}, func(event wire.Event) error {
 			switch {

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"reflect"
 	"sync"
 	"time"
 
@@ -9,7 +12,7 @@ import (
 	"osmia/core/wire"
 )
 
-// watch shows what the target is doing until stop is called, and says when it waits for an approval.
+// watch shows what the target is doing until stop is called, and says what it waits for.
 // It is only commentary, so its own failures are left for the waiting call to report.
 func (a *app) watch(ctx context.Context, target wire.Target) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
@@ -39,8 +42,16 @@ func (a *app) narrate(ctx context.Context, target wire.Target, progress *progres
 		from = after(page)
 	}
 	approvals := a.onApproval(ctx, page.Conversation, func(item wire.InboxItem) {
-		progress.set("Waiting for your approval")
-		progress.print("The agent waits for your approval:\n" + inboxCard(a.err, item))
+		wanted := "approval"
+		if item.Kind == wire.InboxQuestion {
+			wanted = "answer"
+		}
+		progress.set("Waiting for your " + wanted)
+		progress.print("The agent waits for your " + wanted + ":\n" + inboxCard(a.err, item))
+	})
+	waits := a.onWait(ctx, target.Thread, page.Conversation, func(obstacle string) {
+		progress.set("Waiting")
+		progress.print("The thread waits for " + obstacle + ".\n")
 	})
 	return a.follow(ctx, from, func(event wire.Event) error {
 		if event.Topic == wire.TopicLive && !event.Gone {
@@ -48,11 +59,28 @@ func (a *app) narrate(ctx context.Context, target wire.Target, progress *progres
 		} else if event.Topic == wire.TopicItem {
 			progress.set("Working")
 		}
-		return approvals(event)
+		return errors.Join(approvals(event), waits(event))
 	})
 }
 
-// onApproval returns an event handler that announces each of a conversation's approvals once,
+// onWait returns an event handler that announces what holds a conversation's queue, each time that changes.
+func (a *app) onWait(ctx context.Context, thread, conversation string, announce func(string)) func(wire.Event) error {
+	var last *wire.Wait
+	return func(event wire.Event) (err error) {
+		now := cmp.Or(event.Thread, &wire.Thread{})
+		if event.Topic == wire.TopicReady {
+			*now, err = client.Call(ctx, a.client, wire.GetThread, wire.ThreadRef{Thread: thread})
+		}
+		if tab, missing := tabOf(*now, conversation); missing == nil && !reflect.DeepEqual(tab.Wait, last) {
+			if last = tab.Wait; last != nil {
+				announce(describeWait(last))
+			}
+		}
+		return err
+	}
+}
+
+// onApproval returns an event handler that announces each of a conversation's approvals, questions and plans once,
 // those that were already waiting included.
 func (a *app) onApproval(ctx context.Context, conversation string, announce func(wire.InboxItem)) func(wire.Event) error {
 	announced := map[string]bool{}
@@ -64,7 +92,7 @@ func (a *app) onApproval(ctx context.Context, conversation string, announce func
 			items = append(items, *event.Inbox)
 		}
 		for _, item := range items {
-			if item.Conversation == conversation && item.Kind == wire.InboxApproval && !announced[item.ID] {
+			if item.Conversation == conversation && item.Kind != wire.InboxFailure && !announced[item.ID] {
 				announced[item.ID] = true
 				announce(item)
 			}
