@@ -4,6 +4,7 @@ interface NativeWindow {
   Connect(): Promise<Session>;
   StartDaemon(): Promise<void>;
   PickFolder(): Promise<string>;
+  SaveFile(name: string, text: string): Promise<void>;
   OpenURL(url: string): Promise<void>;
   Route(): Promise<string>;
 }
@@ -27,6 +28,15 @@ export const isMac = navigator.userAgent.includes("Mac");
 export function openOutside(url: string) {
   if (desktop) void desktop.OpenURL(url);
   else window.open(url, "_blank", "noopener,noreferrer");
+}
+
+/** Asks where to save a file or, in a browser, downloads it. */
+export async function saveFile(name: string, text: string) {
+  if (desktop) return desktop.SaveFile(name, text);
+  const href = URL.createObjectURL(new Blob([text]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  // Safari reads it some time after the click.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 export async function copyText(text: string) {

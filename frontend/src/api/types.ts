@@ -4,7 +4,9 @@ type Schemas = components["schemas"];
 
 export type Attachment = Schemas["Attachment"];
 export type Change = Schemas["Event"];
+export type Command = Schemas["Command"];
 export type Conversation = Schemas["Conversation"];
+export type Decision = Schemas["Decision"];
 export type Failure = Schemas["Error"];
 export type Harness = Schemas["Harness"];
 export type HarnessKind = Schemas["HarnessKind"];
@@ -15,6 +17,7 @@ export type Model = Schemas["Model"];
 export type Overview = Schemas["Overview"];
 export type Project = Schemas["Project"];
 export type Prompt = Schemas["Prompt"];
+export type Question = Schemas["Question"];
 export type Rule = Schemas["Rule"];
 export type Schedule = Schemas["Schedule"];
 export type Session = Schemas["Session"];
@@ -29,4 +32,10 @@ export type ThreadState = Thread["state"];
 export interface Target {
   thread: string;
   tab: string;
+}
+
+/** A thread, or the project of a thread that has yet to start. */
+export interface Place {
+  thread?: string;
+  project?: string;
 }

@@ -1,69 +1,121 @@
 import { useMutation } from "@tanstack/react-query";
-import { ArrowUp, CircleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { ArrowUp, CircleAlert, Paperclip } from "lucide-react";
+import { useId, type ClipboardEvent, type KeyboardEvent, type ReactNode } from "react";
+import { flushSync } from "react-dom";
 import { useStore } from "zustand";
+import type { Command, Place } from "../api/types";
 import { Spinner } from "../ui/Empty";
 import { draftFor, type Draft } from "./draft";
-import { sends } from "./keys";
+import { AttachButton, Files } from "./Files";
+import { composing, sends } from "./keys";
+import { Suggestions } from "./Suggestions";
+import { replaceToken } from "./token";
+import { useAttach } from "./useAttach";
+import { useCompletion } from "./useCompletion";
 import { useField } from "./useField";
+import { useHistory } from "./useHistory";
 
 interface Props {
   /** Whose draft this is. */
   name: string;
   placeholder: string;
   rows: number;
-  deliver(draft: Draft): Promise<unknown>;
+  /** Where "@" looks for files. */
+  place: Place;
+  commands: Command[];
+  /** The name of the model or harness, if it takes no images. */
+  textOnly?: string;
+  deliver(draft: Draft, steer: boolean): Promise<unknown>;
   onType?(): void;
-  /** The pickers, at the left of the bottom row. */
+  /** The pickers, in the bottom row. */
   children: ReactNode;
   /** What goes beside Send. */
   trailing?: ReactNode;
 }
 
-export function Composer({ name, placeholder, rows, deliver, onType, children, trailing }: Props) {
+export function Composer(props: Props) {
+  const { name, placeholder, rows, place, commands, textOnly, deliver, onType, children, trailing } = props;
   const draft = draftFor(name);
-  const text = useStore(draft.store, (state) => state.text);
-  const sending = useMutation({ mutationFn: () => draft.send(deliver) });
-  const canSend = text.trim() !== "" && !sending.isPending;
+  const { text, files } = useStore(draft.store);
   const field = useField(text);
+  const list = useId();
+  const recall = useHistory(draft);
+  const { attach, pending, refusals, dragging, forget } = useAttach(draft);
+  const completion = useCompletion(place, commands, (token, word) => {
+    const next = replaceToken(text, token, word);
+    flushSync(() => draft.edit(next.text));
+    field.current?.setSelectionRange(next.caret, next.caret);
+  });
+  const sending = useMutation({ mutationFn: (steer: boolean) => draft.send((sent) => deliver(sent, steer)) });
+
+  const image = files.find((file) => file.image);
+  const unfit = textOnly && image && `${textOnly} does not take images. Remove ${image.name}, or choose another model.`;
+  const canSend = (text.trim() !== "" || files.length > 0) && !unfit && pending.length === 0 && !sending.isPending;
+  const listed = completion.suggestions.length > 0;
+
+  function send(steer: boolean) {
+    field.current?.focus();
+    if (!canSend) return;
+    completion.close();
+    forget();
+    sending.mutate(steer);
+  }
+
+  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
+    if (composing(event.nativeEvent)) return;
+    if (completion.onKey(event) || recall(event)) return event.preventDefault();
+    if (!sends(event.nativeEvent)) return;
+    event.preventDefault();
+    send(event.metaKey || event.ctrlKey);
+  }
+
+  function onPaste(event: ClipboardEvent) {
+    const { files, types } = event.clipboardData;
+    // An office program copies a picture of its text along with the text.
+    if (files.length === 0 || (types.includes("text/html") && types.includes("text/plain"))) return;
+    event.preventDefault();
+    void attach([...files]);
+  }
+
   return (
     <form
       className="relative cursor-text rounded-2xl bg-raised shadow-float outline-faint/35 has-[textarea:focus]:outline-1"
       onClick={(event) => (event.target as Element).matches("form, form div") && field.current?.focus()}
       onSubmit={(event) => {
         event.preventDefault();
-        if (canSend) sending.mutate();
-        field.current?.focus();
+        send(false);
       }}
     >
+      <Suggestions id={list} completion={completion} />
+      <Files files={files} pending={pending} remove={(file) => draft.setFiles(files.filter((kept) => kept !== file))} />
       <textarea
         ref={field}
         aria-label="Prompt"
+        aria-autocomplete="list"
+        aria-controls={listed ? list : undefined}
+        aria-activedescendant={listed ? `${list}-${completion.active}` : undefined}
         placeholder={placeholder}
         rows={rows}
         value={text}
         className="block max-h-[35vh] w-full resize-none px-4 pt-3.5 pb-1.5 text-body/normal outline-none"
         onChange={(event) => {
           draft.edit(event.target.value);
+          completion.typed(event.target);
           onType?.();
         }}
-        onKeyDown={(event) => {
-          if (!sends(event.nativeEvent)) return;
-          event.preventDefault();
-          event.currentTarget.form?.requestSubmit();
-        }}
+        onSelect={(event) => completion.caretMoved(event.currentTarget)}
+        onBlur={completion.close}
+        onKeyDown={onKeyDown}
+        onPaste={onPaste}
       />
-      {sending.error && (
-        <p
-          role="alert"
-          className="mx-2 mt-1 flex gap-2 rounded-lg bg-danger-wash px-2.5 py-2 wrap-anywhere text-danger"
-        >
-          <CircleAlert className="mt-0.5" />
-          {sending.error.message}
-        </p>
+      {[...new Set([...refusals, unfit, sending.error?.message])].map(
+        (problem) => problem && <Problem key={problem}>{problem}</Problem>,
       )}
       <div className="flex items-end gap-1.5 p-2">
-        <div className="flex min-w-0 flex-1 flex-wrap items-center gap-0.5">{children}</div>
+        <div className="flex min-w-0 flex-1 items-center gap-0.5 @max-lg:flex-wrap">
+          <AttachButton attach={attach} />
+          {children}
+        </div>
         {trailing}
         <button
           aria-label="Send"
@@ -74,6 +126,21 @@ export function Composer({ name, placeholder, rows, deliver, onType, children, t
           {sending.isPending ? <Spinner /> : <ArrowUp className="stroke-[2.25]" />}
         </button>
       </div>
+      {dragging && (
+        <p className="pointer-events-none absolute inset-0 flex items-center justify-center gap-2 rounded-2xl border border-dashed border-accent-ink bg-accent-wash font-medium text-accent-ink">
+          <Paperclip />
+          Drop to attach
+        </p>
+      )}
     </form>
+  );
+}
+
+function Problem({ children }: { children: string }) {
+  return (
+    <p role="alert" className="mx-2 mt-1 flex gap-2 rounded-lg bg-danger-wash px-2.5 py-2 wrap-anywhere text-danger">
+      <CircleAlert className="mt-0.5" />
+      {children}
+    </p>
   );
 }

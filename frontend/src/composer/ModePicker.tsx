@@ -1,8 +1,9 @@
 import { Hand, PencilLine, ShieldOff } from "lucide-react";
-import type { Harness, Mode } from "../api/types";
+import type { HarnessKind, Mode } from "../api/types";
 import { Picker, type Choice } from "../ui/Menu";
+import { Tag } from "../ui/Tag";
 
-const modes: Choice<Mode>[] = [
+export const modes: Choice<Mode>[] = [
   { value: "ask", label: "Ask first", icon: Hand, detail: "Reading goes ahead. The rest asks you." },
   {
     value: "edits",
@@ -18,13 +19,27 @@ const modes: Choice<Mode>[] = [
   },
 ];
 
-const sights: Record<Harness["sight"], (label: string) => string> = {
+const sights: Record<HarnessKind["sight"], (label: string) => string> = {
   all: (label) => `Osmia checks every tool call that ${label} makes.`,
   "asked-only": (label) => `Osmia checks only the calls that ${label} asks about.`,
   none: (label) => `Osmia sees none of the tool calls that ${label} makes, so no mode can hold it back.`,
 };
 
-export function ModePicker({ mode, harness, onChange }: { mode: Mode; harness?: Harness; onChange(mode: Mode): void }) {
-  const note = harness && sights[harness.sight](harness.label);
-  return <Picker label="Permissions" value={mode} choices={modes} onChange={onChange} note={note} />;
+interface Props {
+  mode: Mode;
+  kind: HarnessKind | undefined;
+  /** Osmia may see less of a harness's own TUI than of its chat. */
+  inTerminal?: boolean;
+  onChange(mode: Mode): void;
+}
+
+export function ModePicker({ mode, kind, inTerminal, onChange }: Props) {
+  const sight = (inTerminal ? kind?.terminalSight : undefined) ?? kind?.sight;
+  const note = kind && sight && sights[sight](inTerminal ? `${kind.label}'s terminal` : kind.label);
+  // A mode's name alone would promise more than the gate can keep.
+  const tag = sight === "none" && <Tag>Unchecked</Tag>;
+  const choices = modes.map((choice) => ({ ...choice, tag }));
+  return (
+    <Picker label="Permissions" terse={!inTerminal} value={mode} choices={choices} onChange={onChange} note={note} />
+  );
 }

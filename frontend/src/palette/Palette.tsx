@@ -1,6 +1,7 @@
 import { Command } from "cmdk";
 import { Search } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { useKinds } from "../api/queries";
 import type { Thread } from "../api/types";
 import { navigate, threadHref, useRoute } from "../state/route";
 import { useStore, useThread } from "../state/store";
@@ -25,7 +26,7 @@ export function Palette() {
     0,
     query ? 50 : 5,
   );
-  const actions = search(paletteActions(projects, open), query, (action) => action.label);
+  const actions = search(paletteActions(projects, open, useKinds() ?? []), query, (action) => action.label);
   return (
     <Modal aria-label="Search" className="top-[14%] max-w-150 overflow-hidden">
       <Command shouldFilter={false} loop vimBindings={false} label="Search threads and commands">

@@ -1,23 +1,39 @@
-import { Clock, FolderPlus, Inbox, PanelLeft, Settings, Square, SquarePen, SquareTerminal } from "lucide-react";
+import {
+  Clock,
+  FolderPlus,
+  Inbox,
+  PanelLeft,
+  ScrollText,
+  Settings,
+  Shield,
+  Square,
+  SquarePen,
+  SquareTerminal,
+} from "lucide-react";
 import { call } from "../api/client";
-import type { Project, Thread } from "../api/types";
+import type { HarnessKind, Project, Thread } from "../api/types";
+import { findAction } from "../find/finding";
 import { addFolder, draftIn } from "../project/actions";
 import { themes } from "../settings/themes";
 import { shortcut, toggleSidebar } from "../shell/layout";
 import { toggleTerminal, usePrefs } from "../state/prefs";
 import { navigate } from "../state/route";
+import { tabCommands } from "../tabs/actions";
+import { conversationOf, targetOf } from "../tabs/selected";
 import { newThread, threadActions } from "../thread/actions";
 import { isBusy } from "../thread/state";
 import type { Action } from "../ui/Menu";
 
-export function paletteActions(projects: Project[], open: Thread | undefined): Action[] {
+export function paletteActions(projects: Project[], open: Thread | undefined, kinds: HarnessKind[]): Action[] {
   return [
     { label: "New thread", icon: SquarePen, keys: shortcut("new-thread"), run: newThread },
     { label: "Add folder…", icon: FolderPlus, keys: shortcut("add-folder"), run: addFolder },
     { label: "Inbox", icon: Inbox, keys: shortcut("inbox"), run: () => navigate("#/inbox") },
     { label: "Scheduled", icon: Clock, run: () => navigate("#/scheduled") },
     { label: "Settings", icon: Settings, keys: shortcut("settings"), run: () => navigate("#/settings") },
-    ...(open ? openThreadActions(open) : []),
+    { label: "Permission rules", icon: Shield, run: () => navigate("#/settings/rules") },
+    { label: "Decision history", icon: ScrollText, run: () => navigate("#/settings/history") },
+    ...(open ? [...openThreadActions(open), ...tabCommands(open, kinds)] : []),
     { label: "Toggle sidebar", icon: PanelLeft, keys: shortcut("toggle-sidebar"), run: toggleSidebar },
     ...projects.map(({ id, name }) => ({ label: `New thread in ${name}`, icon: SquarePen, run: () => draftIn(id) })),
     ...themes.map(({ theme, label, icon }) => ({
@@ -33,7 +49,7 @@ function openThreadActions(thread: Thread): Action[] {
     label: "Stop turn",
     icon: Square,
     keys: shortcut("stop"),
-    run: () => call("thread.stop", { thread: thread.id }),
+    run: () => call("thread.stop", targetOf(thread)),
   };
   const terminal = {
     label: "Toggle terminal",
@@ -41,5 +57,10 @@ function openThreadActions(thread: Thread): Action[] {
     keys: shortcut("toggle-terminal"),
     run: () => toggleTerminal(thread.id),
   };
-  return [...(isBusy(thread) ? [stop] : []), ...(thread.archived ? [] : [terminal]), ...threadActions(thread)];
+  return [
+    ...(isBusy(conversationOf(thread)) ? [stop] : []),
+    ...(thread.archived ? [] : [terminal]),
+    findAction,
+    ...threadActions(thread),
+  ];
 }

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { Mode } from "../api/types";
+import type { Options } from "../composer/offer";
 
 export type Theme = "system" | "light" | "dark";
 
@@ -13,12 +14,18 @@ interface Prefs {
   terminals: string[];
   /** The conversation selected last, by thread. */
   tabs: Record<string, string>;
+  /** Conversations of terminal programs whose terminal shows in place of the chat. */
+  screens: string[];
+  /** Whether to-do lists are unfolded. */
+  todos: boolean;
   /** Sidebar groups that are folded. */
   folded: string[];
   /** The choices for the next new thread. An empty project means none. */
   project?: string;
   harness?: string;
   mode?: Mode;
+  /** By harness. */
+  options: Record<string, Options>;
 }
 
 /** How this window or browser likes things. It survives a reload. */
@@ -31,6 +38,9 @@ export const usePrefs = create<Prefs>()(
       terminalHeight: 280,
       terminals: [],
       tabs: {},
+      screens: [],
+      todos: false,
+      options: {},
       folded: ["archived"],
     }),
     { name: "osmia.prefs" },

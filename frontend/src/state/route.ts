@@ -1,11 +1,15 @@
 import { useSyncExternalStore } from "react";
 
-export type Route = { page: "new" | "inbox" | "scheduled" | "settings" } | { page: "thread"; id: string; tab?: string };
+export type Route =
+  | { page: "new" | "inbox" | "scheduled" }
+  | { page: "settings"; section?: string }
+  | { page: "thread"; id: string; tab?: string };
 
 export function parseRoute(hash: string): Route {
   const [, page, id, tab] = hash.split("/");
   if (page === "thread" && id) return { page, id, tab };
-  return { page: page === "inbox" || page === "scheduled" || page === "settings" ? page : "new" };
+  if (page === "settings") return { page, section: id };
+  return { page: page === "inbox" || page === "scheduled" ? page : "new" };
 }
 
 /** With no tab, a thread opens at the one that was selected last. */

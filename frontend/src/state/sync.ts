@@ -94,11 +94,11 @@ export function closeLog() {
   if (unfollow) refollow();
 }
 
-export async function readOlder() {
+export async function readOlder(limit = 300) {
   const mine = opened;
   const asked = getState().log;
   if (!mine || !asked?.more) return;
-  const page = await call("log.read", { ...mine.target, before: asked.items[0]?.seq, limit: 300 });
+  const page = await call("log.read", { ...mine.target, before: asked.items[0]?.seq, limit });
   const { log } = getState();
   if (log && mine === opened) setState({ log: withOlder(log, page) });
 }

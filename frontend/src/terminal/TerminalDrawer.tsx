@@ -27,7 +27,9 @@ export default function TerminalDrawer({ thread }: { thread: Thread }) {
 }
 
 function Drawer({ thread }: { thread: Thread }) {
-  const terminals = useStore((store) => store.overview.terminals).filter((one) => one.thread === thread.id);
+  const terminals = useStore((store) => store.overview.terminals).filter(
+    (one) => one.thread === thread.id && !one.conversation,
+  );
   const chosen = useSelection((selection) => selection[thread.id]);
   const selected = terminals.find(({ id }) => id === chosen) ?? terminals.at(-1);
   const [focus, setFocus] = useState(justOpened ? 1 : 0);

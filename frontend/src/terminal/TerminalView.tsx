@@ -16,7 +16,7 @@ interface Props {
   /** How often the owner has asked to find since the search bar was last closed. */
   finding: number;
   setFinding: (change: (asked: number) => number) => void;
-  close: () => void;
+  close?: () => void;
 }
 
 export function TerminalView({ terminal, name, selected, focus, finding, setFinding, close }: Props) {
@@ -72,7 +72,7 @@ export function TerminalView({ terminal, name, selected, focus, finding, setFind
           <p role="status" className={`truncate ${terminal.exit === 0 ? "text-muted" : "text-danger"}`}>
             {terminal.title} exited{terminal.exit !== 0 && ` with status ${terminal.exit}`}.
           </p>
-          <Button onClick={close}>Close tab</Button>
+          {close && <Button onClick={close}>Close tab</Button>}
         </div>
       )}
     </div>

@@ -1,13 +1,15 @@
-import { Bot, Folder, FolderPlus, MessagesSquare } from "lucide-react";
+import { Folder, FolderPlus, MessagesSquare } from "lucide-react";
 import { call } from "../api/client";
-import { useCall, useHarnesses } from "../api/queries";
-import type { Harness, Project } from "../api/types";
+import { useCall, useHarnesses, useKinds } from "../api/queries";
+import type { Project } from "../api/types";
 import { Composer } from "../composer/Composer";
 import type { Draft } from "../composer/draft";
+import { HarnessPicker } from "../composer/HarnessPicker";
 import { ModePicker } from "../composer/ModePicker";
+import { fitted, useOffer, type Options } from "../composer/offer";
+import { ModelPickers, PlanToggle } from "../composer/OptionPickers";
 import { FirstRun } from "../harness/FirstRun";
 import { HarnessCheck } from "../harness/HarnessCheck";
-import { Scripted } from "../harness/Scripted";
 import { addFolder } from "../project/actions";
 import { Page } from "../shell/Page";
 import { usePrefs } from "../state/prefs";
@@ -27,40 +29,76 @@ export function NewThreadPage() {
 function NewThread() {
   const prefs = usePrefs();
   const projects = useStore((store) => store.overview.projects);
-  const harnesses = useHarnesses().data ?? [];
   const project = chooseProject(projects, prefs.project);
-  const defaults = useCall("daemon.status", {}).data;
-  const harness = chooseHarness(harnesses, prefs.harness, defaults?.harness);
-  const mode = prefs.mode ?? defaults?.permissions;
+  const settings = useCall("settings.get", {});
+  const kinds = useKinds()?.filter(({ enabled }) => enabled) ?? [];
+  const checked = useHarnesses().data;
+  // Until the settings are read, a guess would start the wrong harness to ask for its models.
+  const kind = settings.isPending ? undefined : chooseHarness(kinds, prefs.harness, settings.data?.harness, checked);
+  const unready = checked?.find(({ name, ready }) => name === kind?.name && !ready);
+  const mode = prefs.mode ?? settings.data?.permissions;
+  const harness = kind?.name ?? prefs.harness;
+  const chosen = prefs.options[harness ?? ""] ?? {};
+  const place = { project: project?.id };
+  const offer = useOffer(kind, place, chosen.model);
+  const options = fitted(chosen, kind, offer.model);
 
-  async function start({ id, key, text }: Draft) {
+  function choose(change: Options) {
+    if (harness) usePrefs.setState({ options: { ...prefs.options, [harness]: { ...chosen, ...change } } });
+  }
+
+  async function start({ id, key, text, files }: Draft) {
+    const { fast, ...setup } = options;
+    // A retry means the same thread, unless the owner has chosen otherwise since.
+    const same = [id, project?.id, prefs.harness, prefs.mode, chosen.plan, chosen.effort, chosen.model].join(":");
     const thread = await call("thread.create", {
-      project: project?.id,
-      harness: harness?.name ?? prefs.harness,
+      ...place,
+      ...setup,
+      harness,
       permissions: mode,
-      // A retry means the same thread, unless the owner has chosen otherwise since.
-      key: [id, project?.id, prefs.harness, prefs.mode].join(":"),
+      key: same.slice(0, 200),
     });
-    await call("prompt.send", { thread: thread.id, text, key });
+    if (fast) await call("tab.edit", { thread: thread.id, fast });
+    await call("prompt.send", { thread: thread.id, text, attachments: files.map(({ id }) => id), key });
+    choose({ plan: false });
     expectThread(thread);
     navigate(threadHref(thread.id));
   }
 
   return (
     <div className="flex min-h-0 flex-1 overflow-y-auto">
-      <div className="column m-auto max-w-180 pt-8 pb-[14vh]">
+      <div className="@container column m-auto max-w-184 pt-8 pb-[10vh]">
         <Logo className="mx-auto size-9" />
         <h2 className="mt-4 mb-7 text-center text-title font-semibold tracking-tight text-balance wrap-anywhere">
           {project ? `What should we do in ${project.name}?` : "What should we do?"}
         </h2>
-        <Composer name="new" rows={3} placeholder="Describe a change, or ask a question" deliver={start}>
-          <ProjectPicker projects={projects} project={project} />
-          {harness && <HarnessPicker harnesses={harnesses} harness={harness} />}
-          {mode && <ModePicker mode={mode} harness={harness} onChange={(mode) => usePrefs.setState({ mode })} />}
+        <Composer
+          name="new"
+          rows={3}
+          placeholder="Describe a change, or ask a question"
+          place={place}
+          commands={offer.commands}
+          textOnly={offer.textOnly}
+          deliver={start}
+        >
+          {mode && <ModePicker mode={mode} kind={kind} onChange={(mode) => usePrefs.setState({ mode })} />}
+          <PlanToggle kind={kind} options={options} onChange={choose} />
+          <span className="flex-1" />
+          <ModelPickers kind={kind} offer={offer} options={options} onChange={choose} />
         </Composer>
-        {harness && !harness.ready && (
+        <div className="mx-3.5 flex gap-0.5 rounded-b-xl border border-t-0 border-line bg-sunken p-1 narrow:mx-2.5">
+          <ProjectPicker projects={projects} project={project} />
+          {kind && (
+            <HarnessPicker
+              harness={kind.name}
+              checked={checked}
+              onChange={(harness) => usePrefs.setState({ harness })}
+            />
+          )}
+        </div>
+        {unready && (
           <div className="mt-6">
-            <HarnessCheck title={`${harness.label} is not ready`} />
+            <HarnessCheck title={`${unready.label} is not ready`} />
           </div>
         )}
       </div>
@@ -79,23 +117,6 @@ function ProjectPicker({ projects, project }: { projects: Project[]; project?: P
       ]}
       onChange={(project) => usePrefs.setState({ project })}
       actions={[{ label: "Add folder…", icon: FolderPlus, run: addFolder }]}
-    />
-  );
-}
-
-function HarnessPicker({ harnesses, harness }: { harnesses: Harness[]; harness: Harness }) {
-  return (
-    <Picker
-      label="Harness"
-      value={harness.name}
-      choices={harnesses.map(({ name, label, scripted, problem, version }) => ({
-        value: name,
-        label,
-        icon: Bot,
-        detail: problem ?? version,
-        tag: scripted && <Scripted />,
-      }))}
-      onChange={(harness) => usePrefs.setState({ harness })}
     />
   );
 }

@@ -1,12 +1,16 @@
 import { Folder, GitBranch, SearchX, SquareTerminal } from "lucide-react";
 import { useEffect, useRef } from "react";
+import { useKind } from "../api/queries";
 import type { Thread } from "../api/types";
+import { findAction } from "../find/finding";
 import { shortcut } from "../shell/layout";
 import { Page } from "../shell/Page";
 import { toggleTerminal, usePrefs } from "../state/prefs";
 import { useStore, useThread } from "../state/store";
 import { closeLog, openLog } from "../state/sync";
+import { paneOf } from "../tabs/pane";
 import { useConversation } from "../tabs/selected";
+import { TabBar } from "../tabs/TabBar";
 import { savedPlace } from "../transcript/place";
 import { Transcript, type TranscriptHandle } from "../transcript/Transcript";
 import { Button, IconButton } from "../ui/Button";
@@ -14,6 +18,7 @@ import { Empty, Failed, Loading } from "../ui/Empty";
 import { baseName } from "../ui/format";
 import { MoreMenu } from "../ui/Menu";
 import { newThread, threadActions } from "./actions";
+import { AgentPane } from "./AgentPane";
 import { titleOf } from "./state";
 import { TerminalPane } from "./TerminalPane";
 import { ThreadComposer } from "./ThreadComposer";
@@ -35,6 +40,8 @@ function OpenThread({ thread }: { thread: Thread }) {
   const terminal = usePrefs((prefs) => prefs.terminals.includes(id)) && !thread.archived;
   const conversation = useConversation(thread);
   const tab = conversation.id;
+  const kind = useKind(conversation.harness);
+  const pane = usePrefs(({ screens }) => (thread.archived ? "chat" : paneOf(conversation, kind, screens)));
   const read = useStore((store) => store.log?.conversation === tab);
   const error = useStore((store) => store.logError);
   const transcript = useRef<TranscriptHandle>(null);
@@ -44,8 +51,11 @@ function OpenThread({ thread }: { thread: Thread }) {
   }, [id, tab]);
   return (
     <Page title={titleOf(thread)} bar={<Bar thread={thread} terminal={terminal} />}>
+      <TabBar thread={thread} selected={conversation} pane={pane} />
       <div className="relative flex min-h-0 flex-1 flex-col">
-        {read ? (
+        {pane === "terminal" ? (
+          <AgentPane key={tab} target={{ thread: id, tab }} conversation={conversation} kind={kind} />
+        ) : read ? (
           <Transcript key={tab} ref={transcript} thread={thread} />
         ) : error ? (
           <Failed title="This thread did not load" message={error} retry={() => openLog({ thread: id, tab })} />
@@ -54,7 +64,13 @@ function OpenThread({ thread }: { thread: Thread }) {
         )}
       </div>
       <div className="column px-4 pb-4 narrow:px-2 narrow:pb-2">
-        <ThreadComposer thread={thread} onSend={() => transcript.current?.toEnd()} />
+        <ThreadComposer
+          key={tab}
+          thread={thread}
+          conversation={conversation}
+          kind={kind}
+          onSend={() => transcript.current?.toEnd()}
+        />
       </div>
       {terminal && <TerminalPane thread={thread} />}
     </Page>
@@ -86,7 +102,7 @@ function Bar({ thread, terminal }: { thread: Thread; terminal: boolean }) {
             onClick={() => toggleTerminal(thread.id)}
           />
         )}
-        <MoreMenu label="Thread actions" actions={threadActions(thread)} />
+        <MoreMenu label="Thread actions" actions={[findAction, ...threadActions(thread)]} />
       </div>
     </>
   );

@@ -5,6 +5,7 @@ import { copyText } from "../api/desktop";
 import type { Thread } from "../api/types";
 import { draftFor } from "../composer/draft";
 import { focusComposer } from "../composer/useField";
+import { exportActions } from "../export/actions";
 import { navigate, threadHref } from "../state/route";
 import { useStore } from "../state/store";
 import type { Action } from "../ui/Menu";
@@ -44,6 +45,7 @@ export function threadActions(thread: Thread): Action[] {
   return [
     { label: "Rename thread…", icon: Pencil, run: () => showModal(rename) },
     { label: "Copy folder path", icon: Copy, run: () => copyText(thread.dir) },
+    ...exportActions(thread),
     archiveAction(thread),
     { label: "Delete thread…", icon: Trash2, danger: true, run: () => showModal(<Delete thread={thread} />) },
   ];

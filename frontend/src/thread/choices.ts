@@ -1,12 +1,16 @@
-import type { Harness, Project } from "../api/types";
+import type { Harness, HarnessKind, Project } from "../api/types";
 
 /** The project chosen last, or the first if that one is gone. An empty choice means none. */
 export const chooseProject = (projects: Project[], chosen: string | undefined) =>
   chosen === "" ? undefined : (projects.find(({ id }) => id === chosen) ?? projects[0]);
 
-/** The harness chosen last. Failing that the scripted one, which only a demo profile lists, or the settings' own. */
-export const chooseHarness = (harnesses: Harness[], chosen: string | undefined, usual: string | undefined) =>
-  harnesses.find(({ name }) => name === chosen) ??
-  harnesses.find(({ scripted }) => scripted) ??
-  harnesses.find(({ name }) => name === usual) ??
-  harnesses[0];
+/**
+ * The harness chosen last. Failing that the scripted one, which only a demo profile lists, or the settings' own,
+ * unless the check has found that only another is ready.
+ */
+export function chooseHarness(kinds: HarnessKind[], chosen?: string, usual?: string, checked: Harness[] = []) {
+  const named = (wanted: string | undefined) => kinds.find(({ name }) => name === wanted);
+  const ready = checked.filter(({ ready }) => ready).map(({ name }) => name);
+  const fit = ready.includes(usual ?? "") ? usual : ready[0];
+  return named(chosen) ?? kinds.find(({ scripted }) => scripted) ?? named(fit) ?? named(usual) ?? kinds[0];
+}

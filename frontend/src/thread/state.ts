@@ -8,8 +8,10 @@ export const stateWords: Record<ThreadState, string> = {
   failed: "Failed",
 };
 
-/** Whether there is a turn to stop. */
+/** Whether there is a turn or a wait to stop. */
 export const isBusy = ({ state }: Thread | Conversation) => state !== "idle" && state !== "failed";
+
+export const hasTurn = ({ state }: Conversation) => state === "working" || state === "needs-you";
 
 export const titleOf = (thread: Thread) => thread.title || "New thread";
 

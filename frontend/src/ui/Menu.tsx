@@ -60,6 +60,27 @@ export function MoreMenu({ label, actions, className }: { label: string; actions
   );
 }
 
+interface ButtonMenuProps {
+  trigger: ReactElement;
+  heading: ReactNode;
+  actions: Action[];
+  align?: "start" | "end";
+}
+
+export function ButtonMenu({ trigger, heading, actions, align = "start" }: ButtonMenuProps) {
+  return (
+    <Menu.Root>
+      <Menu.Trigger render={trigger} />
+      <Popup align={align}>
+        <Menu.Group>
+          <Menu.GroupLabel className="px-2.5 py-1.5 text-sm text-muted">{heading}</Menu.GroupLabel>
+          <Items actions={actions} />
+        </Menu.Group>
+      </Popup>
+    </Menu.Root>
+  );
+}
+
 export function RightClick({ actions, children }: { actions: Action[]; children: ReactElement }) {
   return (
     <ContextMenu.Root>
@@ -74,9 +95,11 @@ export function RightClick({ actions, children }: { actions: Action[]; children:
 export interface Choice<Value> {
   value: Value;
   label: string;
-  icon: LucideIcon;
+  icon?: LucideIcon;
   detail?: string;
   tag?: ReactNode;
+  /** A tag for the list alone. */
+  aside?: ReactNode;
 }
 
 interface PickerProps<Value> {
@@ -86,21 +109,28 @@ interface PickerProps<Value> {
   onChange(value: Value): void;
   actions?: Action[];
   note?: string;
+  /** For choices that have none of their own. */
+  icon?: LucideIcon;
+  /** In a narrow container, only its icon shows. */
+  terse?: boolean;
 }
 
-export function Picker<Value extends string>({ label, value, choices, onChange, actions, note }: PickerProps<Value>) {
+export function Picker<Value extends string>(props: PickerProps<Value>) {
+  const { label, value, choices, onChange, actions, note, icon, terse } = props;
   const chosen = choices.find((choice) => choice.value === value);
   if (!chosen) return null;
+  const Icon = chosen.icon ?? icon;
   return (
     <Menu.Root>
       <Menu.Trigger
+        title={`${label}: ${chosen.label}`}
         render={<Button look="quiet" className="relative max-w-56 min-w-0 shrink! px-2! data-popup-open:bg-hover" />}
       >
-        <chosen.icon />
+        {Icon && <Icon />}
         <span className="sr-only">{label}:</span>
-        <span className="truncate">{chosen.label}</span>
+        <span className={`truncate ${terse ? "@max-lg:sr-only" : ""}`}>{chosen.label}</span>
         {chosen.tag}
-        <ChevronDown className="size-3 opacity-70" />
+        <ChevronDown className={`-ml-0.5 size-3 opacity-70 ${terse ? "@max-lg:hidden" : ""}`} />
       </Menu.Trigger>
       <Popup align="start">
         <Menu.RadioGroup value={value} onValueChange={onChange}>
@@ -119,11 +149,12 @@ export function Picker<Value extends string>({ label, value, choices, onChange, 
 function Option({ choice }: { choice: Choice<string> }) {
   return (
     <Menu.RadioItem value={choice.value} closeOnClick className={item}>
-      <choice.icon className="mt-0.5 text-muted" />
+      {choice.icon && <choice.icon className="mt-0.5 text-muted" />}
       <span className="min-w-0 flex-1">
         <span className="flex items-center gap-2">
           <span className="truncate">{choice.label}</span>
           {choice.tag}
+          {choice.aside}
         </span>
         {choice.detail && <span className="block text-sm wrap-anywhere text-muted">{choice.detail}</span>}
       </span>
