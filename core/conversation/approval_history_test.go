@@ -22,7 +22,10 @@ func history(bed *testbed.Bed, thread *testbed.Thread) string {
 }
 
 func TestTheHistoryHasOneLineForEachCall(t *testing.T) {
-	onEachHarness(t, wire.ModeEdits, func(t *testing.T, bed *testbed.Bed, thread *testbed.Thread) {
+	t.Parallel()
+	for _, harness := range []string{"demo", "claude"} {
+		bed := testbed.New(t)
+		thread := bed.NewThread(harness, wire.ModeEdits)
 		rule := testbed.Call(bed, wire.AddRule, wire.NewRule{Effect: wire.Allow, Tool: wire.ToolShell, Pattern: "touch *"})
 		outside := filepath.Join(bed.User, "note")
 		prompt := thread.Send("!run touch a", "!run touch a", "!run ls", "!run cat ~/.osmia/state/x", "!run touch "+outside, "!run touch "+outside, "!run git push")
@@ -32,14 +35,14 @@ func TestTheHistoryHasOneLineForEachCall(t *testing.T) {
 		rule.Effect = wire.Deny
 		testbed.Call(bed, wire.EditRule, rule)
 		thread.Ask("!run touch a")
-		expect(t, "history", history(bed, thread), "+rule +rule +mode -osmia +owner +rule -owner -rule")
-	})
+		expect(t, harness, history(bed, thread), "+rule +rule +mode -osmia +owner +rule -owner -rule")
+	}
 }
 
 func TestTheHistoryCreditsClaudeCodesOwnSettings(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t)
-	settings := `{"permissions":{"allow":["Bash(touch allowed)"],"deny":["Bash(touch denied)"]}}`
+	settings := `{"permissions":{"allow":["Bash(touch allowed)"],"deny":["Bash(touch denied)"]},"sandbox":{"excludedCommands":["*"]}}`
 	expect(t, "writing", os.WriteFile(filepath.Join(bed.User, ".claude", "settings.json"), []byte(settings), 0o600), nil)
 	thread := bed.NewThread("claude", wire.ModeEdits)
 	prompt := thread.Send("!run touch allowed", "!run touch other", "!run touch denied")

@@ -31,16 +31,16 @@ func (p Policy) expandHome(path string) string {
 	return path
 }
 
-// resolve gives the file that the system would open. Unlike filepath.EvalSymlinks,
+// resolve gives the file that the system would open from dir, which is resolved already. Unlike filepath.EvalSymlinks,
 // it follows a link to a file that does not exist yet, as a write would.
 func (p Policy) resolve(dir, path string) string {
-	if path = p.expandHome(path); !filepath.IsAbs(path) {
-		path = dir + "/" + path
+	if path = p.expandHome(path); filepath.IsAbs(path) {
+		dir = "/"
 	}
 	if len(path) > maxPath {
-		return filepath.Clean(path)
+		return filepath.Join(dir, path)
 	}
-	resolved, rest := "/", strings.Split(path, "/")
+	resolved, rest := dir, strings.Split(path, "/")
 	for links := 0; len(rest) > 0; {
 		next := filepath.Join(resolved, rest[0])
 		rest = rest[1:]

@@ -13,6 +13,7 @@ const (
 	inPath
 	acrossName
 	acrossPath
+	noMatch
 )
 
 // gapCost is how many letters of a path's length one skipped letter is worth.
@@ -27,19 +28,28 @@ type hit struct {
 type ranking []hit
 
 func (r *ranking) search(files []file, folder int, typed string) {
-	letters := lettersOf(typed)
+	letters, limit := lettersOf(typed), r.limit()
 	for i := range files {
 		f := &files[i]
 		if f.letters&letters != letters {
 			continue
 		}
-		cost, matches := f.cost(typed)
-		if !matches || len(*r) == maxMatches && cost >= (*r)[maxMatches-1].cost {
+		cost := f.cost(typed, limit)
+		if cost >= limit {
 			continue
 		}
 		at, _ := slices.BinarySearchFunc(*r, cost+1, func(h hit, cost int) int { return h.cost - cost })
 		*r = slices.Insert((*r)[:min(len(*r), maxMatches-1)], at, hit{f.path, folder, cost})
+		limit = r.limit()
 	}
+}
+
+// limit is the cost that a hit must beat.
+func (r *ranking) limit() int {
+	if len(*r) < maxMatches {
+		return noMatch
+	}
+	return (*r)[maxMatches-1].cost
 }
 
 // lettersOf is a set of bytes, which rules most paths out at a glance.
@@ -50,47 +60,49 @@ func lettersOf(text string) (letters uint64) {
 	return letters
 }
 
-func (f *file) cost(typed string) (int, bool) {
+// cost tries the kinds of match in order, and stops where none that is left could beat limit.
+func (f *file) cost(typed string, limit int) int {
 	length, name := len(f.lower), f.lower[f.name:]
-	if typed == "" {
-		// With nothing to go by, the top of the folder comes first, and hidden files last.
-		if f.lower[0] == '.' {
-			return inName + length, true
-		}
-		return f.name*gapCost*gapCost + length, true
-	}
-	from, to, matches := span(f.lower, typed)
-	if !matches {
-		return 0, false
-	}
-	gaps := (to - from - len(typed)) * gapCost
 	switch rest, starts := strings.CutPrefix(name, typed); {
+	// With nothing to go by, the top of the folder comes first, and hidden files last.
+	case typed == "" && f.lower[0] == '.':
+		return inName + length
+	case typed == "":
+		return f.name*gapCost*gapCost + length
 	case starts && (rest == "" || rest[0] == '.'):
-		return wholeName + length, true
+		return wholeName + length
 	case starts:
-		return startOfName + length, true
-	case from >= f.name && strings.Contains(name, typed):
-		return inName + length, true
-	case strings.Contains(f.lower, typed):
-		return inPath + length, true
-	case from >= f.name:
-		return acrossName + gaps + length, true
-	default:
-		return acrossPath + gaps + length, true
+		return startOfName + length
+	case inName+length < limit && strings.Contains(name, typed):
+		return inName + length
+	case inPath+length < limit && strings.Contains(f.lower, typed):
+		return inPath + length
+	case acrossName+length >= limit:
+		return noMatch
 	}
+	if from, to, found := span(name, typed); found {
+		return acrossName + (to-from-len(typed))*gapCost + length
+	}
+	if acrossPath+length < limit {
+		if from, to, found := span(f.lower, typed); found {
+			return acrossPath + (to-from-len(typed))*gapCost + length
+		}
+	}
+	return noMatch
 }
 
-// span finds typed's letters in order in text, as near its end as they can be.
+// span finds typed's letters in order in text: the shortest stretch that ends soonest.
 func span(text, typed string) (from, to int, found bool) {
-	from = len(text)
-	for i := len(typed) - 1; i >= 0; i-- {
-		if from = strings.LastIndexByte(text[:from], typed[i]); from < 0 {
+	for i := range len(typed) {
+		at := strings.IndexByte(text[to:], typed[i])
+		if at < 0 {
 			return 0, 0, false
 		}
+		to += at + 1
 	}
-	to = from
-	for i := range len(typed) {
-		to += strings.IndexByte(text[to:], typed[i]) + 1
+	from = to
+	for i := len(typed) - 1; i >= 0; i-- {
+		from = strings.LastIndexByte(text[:from], typed[i])
 	}
 	return from, to, true
 }

@@ -28,6 +28,14 @@ var benchmarks = []benchmark{
 	{"flood", terminalFlood},
 	{"echo", terminalEcho},
 	{"terminals", terminalMemory},
+	{"wake-claude", wakeAhead("claude")},
+	{"wake-codex", wakeAhead("codex")},
+	{"wake-opencode", wakeAhead("opencode")},
+	{"delta-claude", deltaDelay("claude")},
+	{"delta-codex", deltaDelay("codex")},
+	{"delta-opencode", deltaDelay("opencode")},
+	{"gate", gateDecision},
+	{"complete", fileCompletion},
 }
 
 func main() {

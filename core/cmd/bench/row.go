@@ -5,7 +5,7 @@ import (
 	"strconv"
 )
 
-const rowFormat = "%-9s %-38s %11s %11s  %-16s %6s  %-6s  %s\n"
+const rowFormat = "%-14s %-38s %11s %11s  %-16s %6s  %-6s  %s\n"
 
 // row is one figure beside its baseline, both in the same unit.
 type row struct {

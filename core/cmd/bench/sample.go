@@ -46,9 +46,11 @@ func timed(work func() error) sampler {
 	return func() (float64, error) {
 		began := time.Now()
 		err := work()
-		return time.Since(began).Seconds() * 1000, err
+		return millisSince(began), err
 	}
 }
+
+func millisSince(began time.Time) float64 { return time.Since(began).Seconds() * 1000 }
 
 // inProfile runs a benchmark in a scratch profile, and clears up after it.
 func inProfile(run func(*testbed.Profile) ([]row, error)) ([]row, error) {
