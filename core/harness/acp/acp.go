@@ -60,6 +60,8 @@ type driver struct {
 	// Efforts are those of each model that has been current. ACP lists no others.
 	Efforts  map[string][]string
 	Commands []wire.Command
+	// Pauses counts the calls made only to wait for the commands.
+	Pauses int
 
 	// Waiting is the prompt whose options are being set, and Setting the latest of those.
 	Waiting *harness.Input
@@ -79,9 +81,11 @@ type driver struct {
 
 // asked is a request for permission, with its options, or a form.
 type asked struct {
-	Options []sdk.PermissionOption
+	Options []permissionOption
 	Fields  []field
 }
+
+type permissionOption struct{ OptionID, Kind string }
 
 type message struct {
 	Version string            `json:"jsonrpc"`
@@ -142,8 +146,8 @@ func (d *driver) Answer(request string, decision harness.Decision) events {
 	if decision.Verdict == harness.Allow {
 		kind = sdk.PermissionOptionKindAllowOnce
 	}
-	if at := slices.IndexFunc(open.Options, func(option sdk.PermissionOption) bool { return option.Kind == kind }); at >= 0 {
-		outcome = object{"outcome": "selected", "optionId": open.Options[at].OptionId}
+	if at := slices.IndexFunc(open.Options, func(option permissionOption) bool { return option.Kind == string(kind) }); at >= 0 {
+		outcome = object{"outcome": "selected", "optionId": open.Options[at].OptionID}
 	}
 	return events{d.settle(request, object{"outcome": outcome})}
 }

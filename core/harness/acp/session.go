@@ -14,6 +14,8 @@ import (
 	"osmia/core/wire"
 )
 
+const maxPauses = 20
+
 // abilities is what the agent said of itself.
 type abilities struct {
 	Resume, Load, Fork, Folders, Images bool
@@ -130,14 +132,16 @@ func (d *driver) opened(method string, result json.RawMessage) events {
 		d.Session = made.SessionID
 	}
 	d.learn(result)
-	// Agents list their commands just after this answer. Setting the mode to what it is gives that time to arrive.
-	if now, has := d.Choices[mode]; has && d.Commands == nil {
-		return d.set(setting{mode, now.Current})
-	}
 	return d.ready()
 }
 
+// ready first waits a little for the commands, which agents list just after they give the
+// session. A driver has no clock, so it passes the time by setting the mode to what it is.
 func (d *driver) ready() events {
+	if now, has := d.Choices[mode]; has && d.Commands == nil && d.Pauses < maxPauses {
+		d.Pauses++
+		return d.set(setting{mode, now.Current})
+	}
 	d.Ready = true
 	return append(d.offer(), harness.Session{ID: string(d.Session)}, harness.Ready{})
 }

@@ -12,16 +12,18 @@ import (
 	"osmia/core/wire"
 )
 
-// tool is a call as its updates have described it so far.
+// tool is a call as its updates have described it so far. The SDK's types would not
+// come back from the driver's state as they went in.
 type tool struct {
-	Title     string                 `json:"title"`
-	Kind      sdk.ToolKind           `json:"kind"`
-	Status    sdk.ToolCallStatus     `json:"status"`
-	Locations []sdk.ToolCallLocation `json:"locations"`
-	RawInput  any                    `json:"rawInput"`
-	Content   []sdk.ToolCallContent  `json:"content"`
-	// Change is an edit's diff, kept apart because a result replaces the content.
-	Change string
+	Title, Kind, Status string
+	Locations           []struct{ Path string }
+	RawInput            any
+	Content             []struct {
+		Type, Path, OldText, NewText string
+		Content                      struct{ Text string }
+	}
+	// Diff is kept apart because a result replaces the content.
+	Diff string
 }
 
 func (d *driver) toolUpdate(update json.RawMessage) (*tool, events) {
@@ -35,13 +37,13 @@ func (d *driver) toolUpdate(update json.RawMessage) (*tool, events) {
 	t.merge(named.tool)
 	key := "tool:" + named.ToolCallID
 	out := append(d.turnTo(""), harness.ToolBegan{Key: key, Call: t.call()})
-	if t.Status == sdk.ToolCallStatusCompleted || t.Status == sdk.ToolCallStatusFailed {
+	if t.Status == "completed" || t.Status == "failed" {
 		delete(d.Tools, named.ToolCallID)
-		out = append(out, harness.ToolEnded{Key: key, Output: t.output(), Failed: t.Status == sdk.ToolCallStatusFailed})
+		out = append(out, harness.ToolEnded{Key: key, Output: t.output(), Failed: t.Status == "failed"})
 	}
 	// Some agents keep their to-dos with a tool, and send no plan.
 	var listed struct{ Todos []planEntry }
-	if t.Status == sdk.ToolCallStatusCompleted && json.Unmarshal(encode(t.RawInput), &listed) == nil && listed.Todos != nil {
+	if t.Status == "completed" && json.Unmarshal(encode(t.RawInput), &listed) == nil && listed.Todos != nil {
 		out = append(out, todos(listed.Todos))
 	}
 	return t, out
@@ -49,7 +51,7 @@ func (d *driver) toolUpdate(update json.RawMessage) (*tool, events) {
 
 func (d *driver) permission(m message) events {
 	var request struct {
-		Options  []sdk.PermissionOption
+		Options  []permissionOption
 		ToolCall json.RawMessage
 	}
 	if err := json.Unmarshal(m.Params, &request); err != nil {
@@ -58,7 +60,7 @@ func (d *driver) permission(m message) events {
 	d.Asked[string(m.ID)] = asked{Options: request.Options}
 	t, out := d.toolUpdate(request.ToolCall)
 	ask := harness.Request{ID: string(m.ID), Call: t.call()}
-	if t.Kind == sdk.ToolKindSwitchMode && d.planning() {
+	if t.Kind == "switch_mode" && d.planning() {
 		ask.Plan = cmp.Or(t.output(), t.argument("plan"), t.Title)
 	}
 	return append(out, ask)
@@ -67,7 +69,7 @@ func (d *driver) permission(m message) events {
 // merge takes the fields that an update sets.
 func (t *tool) merge(update tool) {
 	// An agent may ask about a call in vaguer terms, such as leave to use a folder. The call is what to judge.
-	if update.Kind == sdk.ToolKindOther && t.Kind != "" {
+	if update.Kind == "other" && t.Kind != "" {
 		if update.Kind = t.Kind; t.call().Kind != wire.ToolOther {
 			update = tool{Status: update.Status, Content: update.Content}
 		}
@@ -81,27 +83,27 @@ func (t *tool) merge(update tool) {
 	}
 	if update.Content != nil {
 		t.Content = update.Content
-		t.Change = cmp.Or(t.change(), t.Change)
+		t.Diff = cmp.Or(t.change(), t.Diff)
 	}
 }
 
 func (t *tool) call() harness.Call {
 	input, _ := t.RawInput.(map[string]any)
-	c := harness.Call{Kind: wire.ToolOther, Name: string(t.Kind), Summary: t.Title, Input: cmp.Or(t.Change, harness.Fields(input)), Subjects: []string{t.Title}}
+	c := harness.Call{Kind: wire.ToolOther, Name: cmp.Or(t.Kind, "other"), Summary: t.Title, Input: cmp.Or(t.Diff, harness.Fields(input)), Subjects: []string{t.Title}}
 	command := t.argument("command")
 	switch paths := t.paths(); {
-	case t.Kind == sdk.ToolKindExecute && command != "":
+	case t.Kind == "execute" && command != "":
 		c.Kind, c.Summary, c.Input, c.Subjects = wire.ToolShell, command, command, []string{command}
 		c.Dir = cmp.Or(t.argument("cwd"), t.argument("workdir"))
-	case t.Kind == sdk.ToolKindFetch:
+	case t.Kind == "fetch":
 		c.Kind = wire.ToolFetch
 		if address, err := url.Parse(t.argument("url")); err == nil && address.Hostname() != "" {
 			c.Subjects = []string{address.Hostname()}
 		}
 	case len(paths) == 0:
-	case t.Kind == sdk.ToolKindRead || t.Kind == sdk.ToolKindSearch:
+	case t.Kind == "read" || t.Kind == "search":
 		c.Kind, c.Subjects = wire.ToolRead, paths
-	case t.Kind == sdk.ToolKindEdit || t.Kind == sdk.ToolKindDelete || t.Kind == sdk.ToolKindMove:
+	case t.Kind == "edit" || t.Kind == "delete" || t.Kind == "move":
 		c.Kind, c.Subjects = wire.ToolEdit, paths
 	}
 	return c
@@ -118,8 +120,8 @@ func (t *tool) paths() (paths []string) {
 		paths = append(paths, location.Path)
 	}
 	for _, content := range t.Content {
-		if content.Diff != nil {
-			paths = append(paths, content.Diff.Path)
+		if content.Type == "diff" {
+			paths = append(paths, content.Path)
 		}
 	}
 	return paths
@@ -128,8 +130,8 @@ func (t *tool) paths() (paths []string) {
 func (t *tool) change() string {
 	var out strings.Builder
 	for _, content := range t.Content {
-		if diff := content.Diff; diff != nil {
-			out.WriteString(harness.Change(orZero(diff.OldText), diff.NewText))
+		if content.Type == "diff" {
+			out.WriteString(harness.Change(content.OldText, content.NewText))
 		}
 	}
 	return out.String()
@@ -138,8 +140,8 @@ func (t *tool) change() string {
 func (t *tool) output() string {
 	var parts []string
 	for _, content := range t.Content {
-		if content.Content != nil && content.Content.Content.Text != nil {
-			parts = append(parts, content.Content.Content.Text.Text)
+		if content.Content.Text != "" {
+			parts = append(parts, content.Content.Text)
 		}
 	}
 	return strings.Join(parts, "\n")
