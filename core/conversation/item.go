@@ -103,6 +103,7 @@ func (r *runner) endTool(event harness.ToolEnded) error {
 		tool.Output, tool.Bytes = ends(event.Output, previewBytes/4), int64(len(event.Output))
 	}
 	item.Tool = &tool
+	r.noteRefusal(item)
 	r.record(item)
 	return nil
 }

@@ -68,24 +68,21 @@ func (r *runner) offerPlan(prompt string) {
 	})
 }
 
-// passOn logs the owner's answer and gives it to the harness.
+// passOn logs the owner's answer to questions or a plan, and gives it to the harness.
 func (r *runner) passOn(ctx context.Context, q question, given store.GetAnswerRow) error {
 	r.process.Asked = slices.DeleteFunc(r.process.Asked, func(other question) bool { return other.Inbox == q.Inbox })
 	decision := harness.Decision{Verdict: harness.Allow, Replies: store.Decode[[][]string](given.Replies)}
 	if given.Answer == wire.AnswerDeny {
 		decision = harness.Decision{Verdict: harness.Deny, Reason: cmp.Or(given.Reason, "The owner declined this.")}
 	}
-	item := r.newItem(wire.KindApproval, harness.Headline(q.Request.Call.Summary, summaryLength))
-	switch request := q.Request; {
-	case len(request.Questions) > 0:
-		item.Kind, item.Text, item.Questions = wire.KindQuestion, request.Questions[0].Text, request.Questions
+	item := r.newItem(wire.KindPlan, q.Request.Plan)
+	if questions := q.Request.Questions; len(questions) > 0 {
+		item.Kind, item.Text, item.Questions = wire.KindQuestion, questions[0].Text, questions
 		for i, reply := range decision.Replies {
 			item.Questions[i].Reply = reply
 		}
-	case request.Plan != "":
-		if item.Kind, item.Text = wire.KindPlan, request.Plan; decision.Verdict == harness.Allow {
-			r.setPlanning(false)
-		}
+	} else if decision.Verdict == harness.Allow {
+		r.setPlanning(false)
 	}
 	item.Answer = given.Answer
 	r.record(item)
