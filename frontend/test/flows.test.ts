@@ -63,6 +63,7 @@ test("approvals are answered in the thread or the inbox, and Always leaves a rul
   await inbox.getByText("Nothing needs you").waitFor();
 
   await sidebar(page).getByRole("link", { name: "Settings" }).click();
+  await page.getByRole("link", { name: "Rules" }).click();
   await button(page, "Remove rule").click();
   await page.getByText("No rules yet").waitFor();
   await button(page, "Undo").click();

@@ -1,23 +1,9 @@
 import { gzipSync } from "node:zlib";
-import axe from "axe-core";
-import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
+import { expectAccessible } from "./axe";
 import { button, composer, rig, transcript } from "./rig";
 
 const lab = rig();
-
-async function expectAccessible(page: Page, screen: string) {
-  await page.evaluate(axe.source);
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate(() =>
-      (window as unknown as { axe: typeof axe }).axe.run({ resultTypes: ["violations"] }),
-    );
-    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    const found = serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
-    expect.soft(found, `${screen}, ${colorScheme}`).toEqual([]);
-  }
-}
 
 test("axe finds nothing serious on any screen in either theme", async () => {
   const page = await lab.open("", { reducedMotion: "reduce", viewport: { width: 1200, height: 1400 } });
@@ -47,7 +33,9 @@ test("axe finds nothing serious on any screen in either theme", async () => {
   for (const [route, sign] of Object.entries({
     "#/inbox": "Try again",
     "#/scheduled": "Upcoming",
-    "#/settings": "rm *",
+    "#/settings": "Scripted",
+    "#/settings/rules": "rm *",
+    "#/settings/history": "Allowed by",
     "#/new": "What should we do",
   })) {
     await visit(route, sign);

@@ -17,7 +17,7 @@ export function FirstRun() {
             Hand work to a coding agent. It gets done whether or not this window is open.
           </p>
         </div>
-        <HarnessCheck title="1. Check your coding agents" />
+        <HarnessCheck title="1. Have one coding agent ready" />
         <Section title="2. Add a folder">
           <div className="p-4">
             <p className="text-muted">A folder becomes a project. Its threads and terminals work inside it.</p>

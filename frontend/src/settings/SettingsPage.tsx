@@ -1,39 +1,62 @@
 import { TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
 import { useCall } from "../api/queries";
 import { HarnessCheck } from "../harness/HarnessCheck";
 import { Page, Sheet } from "../shell/Page";
 import { usePrefs } from "../state/prefs";
 import { Failed, Loading } from "../ui/Empty";
 import { Section } from "../ui/Section";
+import { Defaults } from "./Defaults";
+import { History } from "./History";
+import { Line } from "./Line";
 import { Rules } from "./Rules";
 import { themes } from "./themes";
 
-export function SettingsPage() {
+const screens = [
+  { path: "", label: "General", Screen: General },
+  { path: "rules", label: "Rules", Screen: Rules },
+  { path: "history", label: "History", Screen: History },
+] as const;
+
+export function SettingsPage({ section }: { section?: string }) {
+  const open = screens.find(({ path }) => path === section) ?? screens[0];
+  const links = (
+    <div role="group" aria-label="Settings" className="ml-3 flex gap-0.5 narrow:ml-auto">
+      {screens.map(({ path, label }) => (
+        <a
+          key={path}
+          href={`#/settings/${path}`}
+          draggable={false}
+          aria-current={path === open.path ? "page" : undefined}
+          className="flex h-7 cursor-default items-center rounded-md px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-selected aria-[current]:text-ink"
+        >
+          {label}
+        </a>
+      ))}
+    </div>
+  );
   return (
-    <Page title="Settings">
-      <Sheet>
-        <HarnessCheck title="Harnesses" />
-        <Rules />
-        <Section title="Appearance">
-          <Line label="Theme">
-            <ThemeSwitch />
-          </Line>
-        </Section>
-        <Section title="Daemon">
-          <DaemonFacts />
-        </Section>
+    <Page title="Settings" bar={links}>
+      <Sheet key={open.path}>
+        <open.Screen />
       </Sheet>
     </Page>
   );
 }
 
-function Line({ label, children }: { label: string; children: ReactNode }) {
+function General() {
   return (
-    <div className="flex min-h-11 items-center justify-between gap-6 px-4 py-2">
-      <span className="shrink-0">{label}</span>
-      <div className="min-w-0 text-right wrap-anywhere text-muted">{children}</div>
-    </div>
+    <>
+      <HarnessCheck title="Harnesses" switches />
+      <Defaults />
+      <Section title="Appearance">
+        <Line label="Theme">
+          <ThemeSwitch />
+        </Line>
+      </Section>
+      <Section title="Daemon">
+        <DaemonFacts />
+      </Section>
+    </>
   );
 }
 

@@ -59,7 +59,7 @@ function Screen({ route }: { route: Route }) {
     case "scheduled":
       return <ScheduledPage />;
     case "settings":
-      return <SettingsPage />;
+      return <SettingsPage section={route.section} />;
     case "new":
       return <NewThreadPage />;
   }

@@ -1,19 +1,21 @@
 import { useEffect } from "react";
 import { call } from "../api/client";
 import { desktop, isMac } from "../api/desktop";
+import type { Thread } from "../api/types";
 import { Palette } from "../palette/Palette";
 import { addFolder } from "../project/actions";
 import { toggleTerminal } from "../state/prefs";
-import { navigate, parseRoute } from "../state/route";
+import { navigate } from "../state/route";
+import { openThread, targetOf } from "../tabs/selected";
 import { newThread } from "../thread/actions";
 import { showModal } from "../ui/Modal";
 import { report } from "../ui/toast";
 import { toggleSidebar } from "./layout";
 import { commandFor, isCommand, type CommandName } from "./shortcuts";
 
-function withOpenThread(act: (thread: string) => unknown) {
-  const route = parseRoute(location.hash);
-  return route.page === "thread" && act(route.id);
+function withOpenThread(act: (thread: Thread) => unknown) {
+  const thread = openThread();
+  return thread && act(thread);
 }
 
 const commands: Record<CommandName, () => unknown> = {
@@ -23,8 +25,8 @@ const commands: Record<CommandName, () => unknown> = {
   "add-folder": () => addFolder().catch(report),
   palette: () => showModal(<Palette />),
   "toggle-sidebar": toggleSidebar,
-  "toggle-terminal": () => withOpenThread(toggleTerminal),
-  stop: () => withOpenThread((thread) => call("thread.stop", { thread }).catch(report)),
+  "toggle-terminal": () => withOpenThread(({ id }) => toggleTerminal(id)),
+  stop: () => withOpenThread((thread) => call("thread.stop", targetOf(thread)).catch(report)),
 };
 
 function onKey(event: KeyboardEvent) {

@@ -11,6 +11,7 @@ import { IconButton } from "../ui/Button";
 import { ago } from "../ui/format";
 import { MoreMenu, perform, RightClick } from "../ui/Menu";
 import { shownThreads, type Group } from "./groups";
+import { waitOf } from "./wait";
 
 export const row =
   "flex h-7.5 w-full cursor-default items-center gap-2.5 rounded-lg px-2.5 text-left hover:bg-hover in-data-popup-open:bg-hover aria-[current]:bg-selected narrow:h-10";
@@ -81,16 +82,23 @@ const tones: Partial<Record<Thread["state"], string>> = {
 
 const ThreadRow = memo(function ThreadRow({ thread, open, age }: { thread: Thread; open: boolean; age: string }) {
   const archive = archiveAction(thread);
+  const wait = waitOf(thread, Date.now());
   return (
     <RightClick actions={threadActions(thread)}>
       <div className="group relative">
-        <a href={threadHref(thread.id)} draggable={false} aria-current={open ? "page" : undefined} className={row}>
+        <a
+          href={threadHref(thread.id)}
+          title={wait?.full}
+          draggable={false}
+          aria-current={open ? "page" : undefined}
+          className={row}
+        >
           <StateMark state={thread.state} />
           <span className="flex-1 truncate">{titleOf(thread)}</span>
           <span
-            className={`min-w-4 text-right text-xs group-hover:opacity-0 group-has-[button:focus-visible]:opacity-0 ${tones[thread.state] ?? "text-muted"}`}
+            className={`min-w-4 shrink-0 text-right text-xs group-hover:opacity-0 group-has-[button:focus-visible]:opacity-0 ${tones[thread.state] ?? "text-muted"}`}
           >
-            {thread.state === "idle" ? age : stateWords[thread.state]}
+            {thread.state === "idle" ? age : (wait?.brief ?? stateWords[thread.state])}
           </span>
         </a>
         <IconButton

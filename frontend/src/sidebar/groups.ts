@@ -22,6 +22,9 @@ export function groupThreads(projects: Project[], threads: Thread[]): Group[] {
   return [...byProject.values(), ...[loose, archived].filter((group) => group.threads.length > 0)];
 }
 
-/** The most recent threads up to the limit, and beyond it those that are open or wait for the owner. */
+/** The most recent threads up to the limit, and beyond it those that are open or wait, for the owner or anything else. */
 export const shownThreads = (threads: Thread[], limit: number, open: string | undefined) =>
-  threads.filter((thread, index) => index < limit || thread.id === open || thread.state === "needs-you");
+  threads.filter(
+    (thread, index) =>
+      index < limit || thread.id === open || thread.state === "needs-you" || thread.state === "waiting",
+  );

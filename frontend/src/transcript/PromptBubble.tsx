@@ -1,25 +1,61 @@
-import { Bot, CircleAlert, Clock } from "lucide-react";
-import { useState } from "react";
+import { Bot, CircleAlert, Clock, CornerDownRight, SquareTerminal } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Item } from "../api/types";
 import { clock } from "../ui/format";
+import { Attachments } from "./Attachments";
 import { deliveryWords, wasLost } from "./turn";
 
 const previewLength = 1500;
 const caption = "flex items-center gap-1.5 px-1 text-sm";
 
 interface Props {
-  prompt: Pick<Item, "text" | "time" | "origin" | "delivery">;
+  prompt: Pick<Item, "text" | "time" | "origin" | "delivery" | "steered" | "attachments">;
   /** The harness has yet to confirm it. */
   sending?: boolean;
+  /** Even a long one shows in full. */
+  whole?: boolean;
+  showAll?(): void;
+  menu?: ReactNode;
 }
 
-export function PromptBubble({ prompt: { text, time, origin, delivery }, sending }: Props) {
-  const [whole, setWhole] = useState(text.length <= previewLength);
+export function PromptBubble({ prompt, sending, whole, showAll, menu }: Props) {
+  const { text, time, origin, delivery, attachments } = prompt;
+  const cut = !whole && text.length > previewLength;
   return (
     <article
       aria-label={sending ? "Prompt being sent" : "Your prompt"}
-      className="flex flex-col items-end gap-1 pt-3 pb-2.5"
+      className="group/item flex flex-col items-end gap-1 pt-3 pb-2.5"
     >
+      <Source prompt={prompt} />
+      {attachments && <Attachments files={attachments} />}
+      <div className="flex w-full items-start justify-end gap-1 *:first:not-last:mt-1">
+        {menu}
+        <div
+          title={clock(time)}
+          className={`max-w-[85%] rounded-2xl px-3.5 py-2 text-body/[1.55] wrap-anywhere whitespace-pre-wrap empty:hidden ${origin === "schedule" ? "bg-accent-wash" : "bg-selected/70"} ${sending ? "text-muted" : ""}`}
+        >
+          {cut ? `${text.slice(0, previewLength)}… ` : text}
+          {cut && showAll && (
+            <button className="font-medium text-accent-ink hover:underline" onClick={showAll}>
+              Show all
+            </button>
+          )}
+        </div>
+      </div>
+      {sending && <span className={`${caption} animate-late text-muted`}>Sending…</span>}
+      {wasLost(delivery) && (
+        <span className={`${caption} text-danger`}>
+          <CircleAlert className="size-3.5" /> {deliveryWords[delivery]}
+        </span>
+      )}
+    </article>
+  );
+}
+
+/** How a prompt came, unless the owner simply sent it. */
+function Source({ prompt: { origin, steered, time } }: Pick<Props, "prompt">) {
+  return (
+    <>
       {origin === "schedule" && (
         <span className={`${caption} font-medium text-accent-ink`}>
           <Clock className="size-3.5" /> Callback · {clock(time)}
@@ -30,23 +66,16 @@ export function PromptBubble({ prompt: { text, time, origin, delivery }, sending
           <Bot className="size-3.5" /> From an agent
         </span>
       )}
-      <div
-        title={clock(time)}
-        className={`max-w-[85%] rounded-2xl px-3.5 py-2 text-body/[1.55] wrap-anywhere whitespace-pre-wrap ${origin === "schedule" ? "bg-accent-wash" : "bg-selected/70"} ${sending ? "text-muted" : ""}`}
-      >
-        {whole ? text : `${text.slice(0, previewLength)}… `}
-        {!whole && (
-          <button className="font-medium text-accent-ink hover:underline" onClick={() => setWhole(true)}>
-            Show all
-          </button>
-        )}
-      </div>
-      {sending && <span className={`${caption} animate-late text-muted`}>Sending…</span>}
-      {wasLost(delivery) && (
-        <span className={`${caption} text-danger`}>
-          <CircleAlert className="size-3.5" /> {deliveryWords[delivery]}
+      {origin === "terminal" && (
+        <span className={`${caption} text-muted`}>
+          <SquareTerminal className="size-3.5" /> Typed in the terminal
         </span>
       )}
-    </article>
+      {steered && (
+        <span className={`${caption} text-muted`}>
+          <CornerDownRight className="size-3.5" /> Steered the turn
+        </span>
+      )}
+    </>
   );
 }

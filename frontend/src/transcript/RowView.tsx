@@ -1,52 +1,75 @@
-import { Info } from "lucide-react";
-import { memo, useDeferredValue } from "react";
+import { ArrowRightLeft, Info } from "lucide-react";
+import { memo, useDeferredValue, type ReactNode } from "react";
 import type { Item } from "../api/types";
-import { ApprovalCard } from "../inbox/ApprovalCard";
+import { InboxCard } from "../inbox/InboxCard";
 import { Markdown } from "../markdown/Markdown";
 import { ScheduleCard } from "../schedule/ScheduleCard";
+import { clock } from "../ui/format";
+import { AnsweredApproval, AnsweredPlan, AnsweredQuestion } from "./Answered";
+import { ItemMenu } from "./ItemMenu";
 import { PromptBubble } from "./PromptBubble";
 import type { Row } from "./rows";
 import { useUnlessSelected } from "./selection";
-import { AnsweredApproval, Thinking, ToolCall } from "./Steps";
+import { inset, Subagent, SubagentResult, Thinking, ToolCall } from "./Steps";
 import { TurnEnd } from "./TurnEnd";
 
-interface Props {
-  row: Row;
+interface Shared {
   /** Whether nothing follows it and nothing is running. */
   last: boolean;
-  unfolded: boolean;
-  toggle(key: string): void;
+  fold(key: string, unfolded: boolean): void;
 }
 
-export function RowView({ row, ...props }: Props) {
-  if ("item" in row) return <ItemView item={row.item} {...props} />;
+export function RowView({ row, ...shared }: Shared & { row: Row }) {
   if ("sending" in row) return <PromptBubble prompt={row.sending} sending />;
+  if ("waiting" in row) {
+    return (
+      <div className="py-2">
+        <InboxCard item={row.waiting} above={row.above} />
+      </div>
+    );
+  }
   return (
-    <div className="py-2">
-      <ApprovalCard approval={row.approval} />
+    <Inside depth={row.depth}>
+      {"result" in row ? (
+        <SubagentResult item={row.result} />
+      ) : (
+        <ItemView item={row.item} unfolded={row.unfolded} steps={row.steps} {...shared} />
+      )}
+    </Inside>
+  );
+}
+
+function Inside({ depth = 0, children }: { depth?: number; children: ReactNode }) {
+  if (depth === 0) return children;
+  return (
+    <div className={inset}>
+      <Inside depth={depth - 1}>{children}</Inside>
     </div>
   );
 }
 
-const ItemView = memo(function ItemView({ item: latest, last, unfolded, toggle }: Omit<Props, "row"> & { item: Item }) {
+type ItemProps = Shared & { item: Item; unfolded: boolean; steps?: number };
+
+const ItemView = memo(function ItemView({ item: latest, last, unfolded, steps = 0, fold }: ItemProps) {
   const item = useUnlessSelected(latest.id, useDeferredValue(latest));
-  const fold = { unfolded, toggle: () => toggle(item.id) };
+  const step = { item, unfolded, toggle: () => fold(item.id, !unfolded) };
   switch (item.kind) {
     case "prompt":
-      return <PromptBubble prompt={item} />;
+      return <PromptBubble prompt={item} whole={unfolded} showAll={step.toggle} menu={<ItemMenu item={item} />} />;
     case "reply":
-      return (
-        <article aria-label="Reply" className="py-2">
-          <Markdown text={item.text} streaming={item.seq === 0} />
-          {item.partial && <p className="mt-1 text-sm text-muted italic">Cut short</p>}
-        </article>
-      );
+      return <Reply item={item} />;
     case "thinking":
-      return <Thinking item={item} {...fold} />;
+      return <Thinking {...step} />;
     case "tool":
-      return <ToolCall item={item} {...fold} />;
+      return item.tool?.kind === "agent" ? <Subagent {...step} steps={steps} /> : <ToolCall {...step} />;
     case "approval":
       return <AnsweredApproval item={item} />;
+    case "question":
+      return <AnsweredQuestion item={item} />;
+    case "plan":
+      return <AnsweredPlan {...step} />;
+    case "handoff":
+      return <Handoff item={item} />;
     case "schedule":
       return <ScheduleCard item={item} />;
     case "turn":
@@ -60,3 +83,34 @@ const ItemView = memo(function ItemView({ item: latest, last, unfolded, toggle }
       );
   }
 });
+
+function Reply({ item }: { item: Item }) {
+  return (
+    <article
+      aria-label={item.parent ? "From the subagent" : "Reply"}
+      className={`group/item relative ${item.parent ? "py-1 *:text-base/relaxed" : "py-2 narrow:pr-4"}`}
+    >
+      <Markdown text={item.text} streaming={item.seq === 0} />
+      {item.partial && <p className="mt-1 text-sm text-muted italic">Cut short</p>}
+      {item.seq > 0 && !item.parent && (
+        <div className="absolute inset-y-1.5 -right-7 narrow:-right-3">
+          <div className="sticky top-2">
+            <ItemMenu item={item} />
+          </div>
+        </div>
+      )}
+    </article>
+  );
+}
+
+function Handoff({ item }: { item: Item }) {
+  const rule = <span className="h-px min-w-4 flex-1 bg-line" />;
+  return (
+    <p role="note" aria-label="Handoff" title={clock(item.time)} className="flex items-center gap-2 py-3 text-muted">
+      {rule}
+      <ArrowRightLeft className="ml-1 size-3.5" />
+      <span className="mr-1 text-sm wrap-anywhere">{item.text}</span>
+      {rule}
+    </p>
+  );
+}

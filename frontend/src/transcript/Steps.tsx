@@ -1,45 +1,47 @@
 import {
+  Bot,
   Brain,
   ChevronRight,
   FileText,
   Globe,
   Pencil,
   Plug,
-  ShieldCheck,
-  ShieldQuestion,
-  ShieldX,
   Terminal,
   Wrench,
   type LucideIcon,
 } from "lucide-react";
-import type { ReactNode } from "react";
+import { useMemo, type ReactNode } from "react";
 import type { Item, Tool } from "../api/types";
 import { Markdown } from "../markdown/Markdown";
 import { Button } from "../ui/Button";
 import { Spinner } from "../ui/Empty";
-import { size } from "../ui/format";
+import { count, size } from "../ui/format";
 import { showModal } from "../ui/Modal";
 import { editSize } from "./edit";
 import { FullOutput } from "./FullOutput";
 import { withoutEscapes } from "./text";
 import { ToolInput } from "./ToolInput";
 
-interface StepProps {
+export interface StepProps {
   item: Item;
   unfolded: boolean;
   toggle(): void;
 }
 
-const line = "flex h-7 max-w-full items-center gap-2 text-left text-muted";
+export const line = "flex h-7 max-w-full items-center gap-2 text-left text-muted";
 
-function Fold({
+/** Sets off what belongs to the step above. */
+export const inset = "ml-[7px] border-l border-line pl-[15px]";
+
+export function Fold({
   item,
   unfolded,
   toggle,
   icon: Icon,
   summary,
+  flush,
   children,
-}: StepProps & { icon: LucideIcon; summary: ReactNode; children: ReactNode }) {
+}: StepProps & { icon: LucideIcon; summary: ReactNode; flush?: boolean; children: ReactNode }) {
   return (
     <>
       <button aria-expanded={unfolded} onClick={toggle} className={`${line} group rounded-md hover:text-ink`}>
@@ -50,7 +52,7 @@ function Fold({
         {item.partial && <span className="shrink-0 text-sm italic">Cut short</span>}
         <ChevronRight className="size-3 text-faint transition-transform group-aria-expanded:rotate-90" />
       </button>
-      {unfolded && <div className="pt-0.5 pb-2">{children}</div>}
+      {unfolded && children && <div className={flush ? "" : "pt-0.5 pb-2"}>{children}</div>}
     </>
   );
 }
@@ -59,7 +61,7 @@ export function Thinking(props: StepProps) {
   const streaming = props.item.seq === 0;
   return (
     <Fold {...props} icon={Brain} summary={streaming ? "Thinking" : "Thought"}>
-      <div className="ml-[7px] border-l border-line pl-[15px] text-muted *:text-base/relaxed">
+      <div className={`${inset} text-muted *:text-base/relaxed`}>
         <Markdown text={props.item.text} streaming={streaming} />
       </div>
     </Fold>
@@ -72,75 +74,101 @@ const toolIcons: Record<Tool["kind"], LucideIcon> = {
   shell: Terminal,
   fetch: Globe,
   mcp: Plug,
+  agent: Bot,
   other: Wrench,
 };
 
+const box = "divide-y divide-line overflow-hidden rounded-xl border border-line bg-sunken";
+const failed = <span className="shrink-0 text-sm text-danger">Failed</span>;
+
 export function ToolCall(props: StepProps) {
-  const { text, tool, seq } = props.item;
+  const { text, tool } = props.item;
   if (!tool) return null;
   const summary = (
     <>
       <span className={`truncate ${tool.kind === "shell" && tool.input.startsWith(text) ? "font-mono text-sm" : ""}`}>
         {text || tool.name}
       </span>
-      {tool.failed ? (
-        <span className="shrink-0 text-sm text-danger">Failed</span>
-      ) : (
-        tool.kind === "edit" && <EditSize input={tool.input} />
-      )}
+      {tool.failed ? failed : tool.kind === "edit" && <EditSize input={tool.input} />}
     </>
   );
-  const { bytes } = tool;
   return (
     <Fold {...props} icon={toolIcons[tool.kind]} summary={summary}>
-      <div className="divide-y divide-line overflow-hidden rounded-xl border border-line bg-sunken">
+      <div className={box}>
         <ToolInput kind={tool.kind} input={tool.input || tool.name} />
-        {tool.output && (
-          <pre
-            tabIndex={0}
-            className="max-h-72 overflow-auto px-3.5 py-2.5 text-sm/[1.65] wrap-anywhere whitespace-pre-wrap text-muted"
-          >
-            {withoutEscapes(tool.output)}
-          </pre>
-        )}
-        {bytes && seq > 0 ? (
-          <div className="flex items-center justify-between py-1.5 pr-1.5 pl-3.5 text-sm text-muted">
-            A preview of {size(bytes)}
-            <Button className="text-ink" onClick={() => showModal(<FullOutput title={text} seq={seq} bytes={bytes} />)}>
-              Open in full
-            </Button>
-          </div>
-        ) : null}
+        <Output item={props.item} />
       </div>
     </Fold>
   );
 }
 
+function Output({ item: { text, tool, seq } }: { item: Item }) {
+  if (!tool) return null;
+  const { bytes } = tool;
+  return (
+    <>
+      {tool.output && (
+        <pre
+          tabIndex={0}
+          className="max-h-72 overflow-auto px-3.5 py-2.5 text-sm/[1.65] wrap-anywhere whitespace-pre-wrap text-muted"
+        >
+          {withoutEscapes(tool.output)}
+        </pre>
+      )}
+      {bytes && seq > 0 ? (
+        <div className="flex items-center justify-between py-1.5 pr-1.5 pl-3.5 text-sm text-muted">
+          A preview of {size(bytes)}
+          <Button className="text-ink" onClick={() => showModal(<FullOutput title={text} seq={seq} bytes={bytes} />)}>
+            Open in full
+          </Button>
+        </div>
+      ) : null}
+    </>
+  );
+}
+
+/** The call that runs a subagent, with its task. Its work follows as rows of their own. */
+export function Subagent({ steps, ...props }: StepProps & { steps: number }) {
+  const { text, tool } = props.item;
+  const summary = (
+    <>
+      <span className="truncate">{text ? `Subagent: ${text}` : "Subagent"}</span>
+      {steps > 0 && <span className="shrink-0 text-sm">· {count(steps, "step")}</span>}
+      {tool?.failed && failed}
+    </>
+  );
+  return (
+    <Fold {...props} icon={Bot} summary={summary} flush>
+      {tool?.input && (
+        <div className={`${inset} py-1`}>
+          <p
+            tabIndex={0}
+            className="max-h-32 overflow-auto rounded-lg bg-hover px-3 py-2 wrap-anywhere whitespace-pre-wrap text-muted"
+          >
+            {tool.input}
+          </p>
+        </div>
+      )}
+    </Fold>
+  );
+}
+
+export function SubagentResult({ item }: { item: Item }) {
+  return (
+    <div className="py-1">
+      <div className={box}>
+        <Output item={item} />
+      </div>
+    </div>
+  );
+}
+
 function EditSize({ input }: { input: string }) {
-  const { added, removed } = editSize(input);
+  const { added, removed } = useMemo(() => editSize(input), [input]);
   return (
     <span className="flex shrink-0 gap-1.5 font-mono text-xs">
       {added > 0 && <span className="text-good">+{added}</span>}
       {removed > 0 && <span className="text-danger">−{removed}</span>}
     </span>
-  );
-}
-
-const answers = {
-  allow: { icon: ShieldCheck, words: "Allowed once" },
-  always: { icon: ShieldCheck, words: "Always allowed" },
-  deny: { icon: ShieldX, words: "Denied" },
-  dismiss: { icon: ShieldQuestion, words: "Not answered" },
-};
-
-export function AnsweredApproval({ item }: { item: Item }) {
-  const { icon: Icon, words } = answers[item.answer ?? "dismiss"];
-  return (
-    <p className={line}>
-      <Icon className="mx-px size-[13px]" />
-      <span className="truncate">
-        {words}: {item.text}
-      </span>
-    </p>
   );
 }

@@ -2,7 +2,12 @@ import type { Tool } from "../api/types";
 import { condensed, editLines } from "./edit";
 import { revealed } from "./text";
 
-const tones = { "+": "bg-good-wash text-good", "-": "bg-danger-wash text-danger", " ": "text-muted", "": "" };
+const tones = {
+  "+": "bg-good-wash text-good",
+  "-": "bg-danger-wash text-danger",
+  " ": "text-muted",
+  "": "bg-hover font-sans font-medium text-muted",
+};
 const block = "max-h-72 overflow-auto font-mono text-sm/[1.65] wrap-anywhere whitespace-pre-wrap";
 
 /** An element for each line is too slow beyond this many characters. */

@@ -1,8 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowDown, MessageSquare } from "lucide-react";
-import { useCallback, useEffect, useImperativeHandle, useMemo, useState, type Ref } from "react";
-import type { Thread } from "../api/types";
-import { toggled } from "../state/prefs";
+import { useCallback, useEffect, useImperativeHandle, type Ref } from "react";
+import type { Conversation, InboxItem, Thread } from "../api/types";
+import { FindBar } from "../find/FindBar";
+import { closeFind, useFind } from "../find/finding";
+import type { Log } from "../state/log";
 import { useStore } from "../state/store";
 import { readOlder } from "../state/sync";
 import { isBusy } from "../thread/state";
@@ -10,9 +12,10 @@ import { Button } from "../ui/Button";
 import { Empty, Spinner } from "../ui/Empty";
 import { Activity } from "./Activity";
 import { RowView } from "./RowView";
-import { rowsOf, type Row } from "./rows";
+import type { Row } from "./rows";
 import { useSelectedRows } from "./selection";
 import { useRowList } from "./useRowList";
+import { useRows } from "./useRows";
 
 /** Older items are read when the reader is this many rows from the first. */
 const readAhead = 40;
@@ -28,10 +31,9 @@ interface Props {
 
 export function Transcript({ thread, ref }: Props) {
   const log = useStore((store) => store.log);
-  const inbox = useStore((store) => store.overview.inbox);
-  const rows = useMemo(() => (log ? rowsOf(log, inbox) : []), [log, inbox]);
-  if (rows.length > 0 || isBusy(thread))
-    return <Rows ref={ref} thread={thread} rows={rows} more={log?.more ?? false} />;
+  const tab = thread.conversations.find(({ id }) => id === log?.conversation);
+  if (log && tab && (log.items.length > 0 || isBusy(tab)))
+    return <Rows ref={ref} thread={thread} tab={tab} log={log} />;
   return (
     <Empty icon={MessageSquare} title="Nothing here yet">
       Send a prompt below. The work carries on if you close the window.
@@ -39,9 +41,10 @@ export function Transcript({ thread, ref }: Props) {
   );
 }
 
-function Rows({ thread, rows, more, ref }: Props & { rows: Row[]; more: boolean }) {
+function Rows({ thread, tab, log, ref }: Props & { tab: Conversation; log: Log }) {
+  const { rows, pinned, found, show, setFolds } = useRows(log);
   const selected = useSelectedRows(rows);
-  const { scroller, list, follow } = useRowList(thread.id, rows, selected);
+  const { scroller, list, follow } = useRowList(tab.id, rows, selected, pinned);
   const { letGo, holdIfAtEnd, toEnd } = follow;
   useImperativeHandle(ref, () => ({ toEnd }), [toEnd]);
 
@@ -52,16 +55,23 @@ function Rows({ thread, rows, more, ref }: Props & { rows: Row[]; more: boolean 
     letGo();
     return holdIfAtEnd;
   }, [selecting, letGo, holdIfAtEnd]);
-  const [unfolded, setUnfolded] = useState<string[]>([]);
-  const toggle = useCallback(
-    (key: string) => {
+  const fold = useCallback(
+    (key: string, unfolded: boolean) => {
       letGo();
-      setUnfolded((keys) => toggled(keys, key));
+      setFolds((folds) => ({ ...folds, [key]: unfolded }));
       // The row is measured during the next frame.
       requestAnimationFrame(() => requestAnimationFrame(holdIfAtEnd));
     },
-    [letGo, holdIfAtEnd],
+    [letGo, holdIfAtEnd, setFolds],
   );
+  const finding = useFind(scroller, found, letGo);
+  function endFind() {
+    closeFind();
+    show(undefined);
+    holdIfAtEnd();
+    scroller.current?.focus();
+  }
+  const card = rows.findLast((row) => "waiting" in row)?.waiting;
 
   return (
     <>
@@ -73,34 +83,35 @@ function Rows({ thread, rows, more, ref }: Props & { rows: Row[]; more: boolean 
         className="min-h-0 flex-1 overflow-y-auto outline-none [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
         <div className="relative" style={{ height: list.getTotalSize() }}>
-          {more && (list.range?.startIndex ?? Infinity) < readAhead && <Older key={rows[0]?.key} />}
+          {log.more && (list.range?.startIndex ?? Infinity) < readAhead && <Older key={log.items[0]?.seq} />}
           {list.getVirtualItems().map(({ key, index, start }) => (
             <div
               key={key}
               ref={list.measureElement}
               data-index={index}
               data-row={key}
-              className="column absolute inset-x-0"
+              data-found={key === found?.id || undefined}
+              className="column absolute inset-x-0 before:inset-y-1 before:left-2.5 before:w-0.5 before:rounded-full before:bg-accent data-found:before:absolute narrow:before:left-1.5"
               style={{ top: start }}
             >
               <RowView
                 row={rows[index] as Row}
-                last={index === rows.length - 1 && !isBusy(thread) && !thread.archived}
-                unfolded={unfolded.includes(String(key))}
-                toggle={toggle}
+                last={index === rows.length - 1 && !isBusy(tab) && !thread.archived}
+                fold={fold}
               />
             </div>
           ))}
-          <Activity thread={thread} />
+          <Activity state={tab.state} />
         </div>
       </div>
       <div className="pointer-events-none absolute inset-x-3 bottom-0 h-5 bg-linear-to-t from-canvas" />
-      {follow.away && <Jump needed={thread.state === "needs-you"} jump={toEnd} />}
+      {follow.away && <Jump needed={card?.kind} jump={toEnd} />}
+      {finding && <FindBar log={log} show={show} close={endFind} />}
     </>
   );
 }
 
-function Jump({ needed, jump }: { needed: boolean; jump(): void }) {
+function Jump({ needed, jump }: { needed?: InboxItem["kind"]; jump(): void }) {
   return (
     <Button
       look={needed ? "primary" : "plain"}
@@ -108,14 +119,14 @@ function Jump({ needed, jump }: { needed: boolean; jump(): void }) {
       className="absolute inset-x-0 bottom-3 mx-auto w-fit animate-late rounded-full! pr-3"
     >
       <ArrowDown className="size-3.5" />
-      {needed ? "Go to the approval" : "Latest"}
+      {needed ? `Go to the ${needed}` : "Latest"}
     </Button>
   );
 }
 
 /** Reads the page before the first row as soon as it shows. */
 function Older() {
-  const { mutate, isError } = useMutation({ mutationFn: readOlder });
+  const { mutate, isError } = useMutation({ mutationFn: () => readOlder() });
   useEffect(() => mutate(), [mutate]);
   return (
     <div className="absolute inset-x-0 top-1 z-10 flex justify-center text-muted">

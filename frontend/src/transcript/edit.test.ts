@@ -24,3 +24,20 @@ test("kept lines far from a change are left out", () => {
   const shown = condensed(editLines(file("-", "X") + file("+", "Y")));
   expect(shown.map(({ text }) => text).join("")).toBe("⋯defgXYhijk⋯");
 });
+
+test("a patch keeps its context, and its headings are put in words", () => {
+  const patch = "@@ Edit a.go @@\n@@ -7,3 +9,3 @@ func f()\n \tkept\n\n-old\n+new\n@@ Add File: b\n+one\n@@\n-gone\n";
+  expect(editLines(patch).map(({ sign, text }) => `${sign}|${text}`)).toEqual([
+    "|Edit a.go",
+    "|Line 9 func f()",
+    " |\tkept",
+    " |",
+    "-|old",
+    "+|new",
+    "|Add File: b",
+    "+|one",
+    "|⋯",
+    "-|gone",
+  ]);
+  expect(editSize(patch)).toEqual({ added: 2, removed: 2 });
+});

@@ -6,23 +6,28 @@ export interface EditLine {
   text: string;
 }
 
-/** An edit's input holds its old lines, marked -, then its new ones, marked +. Lines in both show once, as kept. */
+/**
+ * An edit's input is a patch, or its old lines, marked -, then its new ones, marked +.
+ * Lines in both show once, as kept.
+ */
 export function editLines(input: string): EditLine[] {
-  const runs: { before: string[]; after: string[]; note?: string }[] = [];
+  const runs: { before: string[]; after: string[]; next: EditLine[] }[] = [];
   for (const line of input.replace(/\n$/, "").split("\n")) {
     let run = runs.at(-1);
-    if (!run || run.note !== undefined || (line[0] === "-" && run.after.length > 0)) {
-      runs.push((run = { before: [], after: [] }));
+    if (!run || run.next.length > 0 || (line[0] === "-" && run.after.length > 0)) {
+      runs.push((run = { before: [], after: [], next: [] }));
     }
     if (line[0] === "-") run.before.push(line.slice(1));
     else if (line[0] === "+") run.after.push(line.slice(1));
-    else run.note = line;
+    else
+      run.next.push(line[0] === " " || !line ? { sign: " ", text: line.slice(1) } : { sign: "", text: heading(line) });
   }
-  return runs.flatMap(({ before, after, note }) => [
-    ...compare(before, after),
-    ...marked("", note === undefined ? [] : [note]),
-  ]);
+  return runs.flatMap(({ before, after, next }) => [...compare(before, after), ...next]);
 }
+
+/** Words a patch's @@ line, which names a file, a place in one, or nothing. */
+const heading = (line: string) =>
+  line.replace(/^@@ -\S+ \+(\d+)\S* @@/, "Line $1").replace(/^@@ ?(.*?)(?: @@)?$/, "$1") || "⋯";
 
 const marked = (sign: EditLine["sign"], lines: string[]) => lines.map((text) => ({ sign, text }));
 

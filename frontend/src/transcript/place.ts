@@ -4,15 +4,15 @@ export interface Place {
   offset: number;
 }
 
-const slot = (thread: string) => `osmia.place.${thread}`;
+const slot = (conversation: string) => `osmia.place.${conversation}`;
 
-export function savedPlace(thread: string): Place | undefined {
-  const saved = sessionStorage.getItem(slot(thread));
+export function savedPlace(conversation: string): Place | undefined {
+  const saved = sessionStorage.getItem(slot(conversation));
   return saved ? (JSON.parse(saved) as Place) : undefined;
 }
 
 /** No place means the end. */
-export function savePlace(thread: string, place: Place | undefined) {
-  if (place) sessionStorage.setItem(slot(thread), JSON.stringify(place));
-  else sessionStorage.removeItem(slot(thread));
+export function savePlace(conversation: string, place: Place | undefined) {
+  if (place) sessionStorage.setItem(slot(conversation), JSON.stringify(place));
+  else sessionStorage.removeItem(slot(conversation));
 }

@@ -6,11 +6,14 @@ import { useFollow } from "./useFollow";
 
 const paddingStart = 20;
 
-/** Lays out only the rows near the screen and the selected ones. It starts where the owner left off, or at the end. */
-export function useRowList(thread: string, rows: Row[], selected: number[]) {
+/**
+ * Lays out only the rows near the screen, those in the selection and the pinned ones.
+ * It starts where the owner left off, or at the end.
+ */
+export function useRowList(conversation: string, rows: Row[], selected: number[], pinned: number[]) {
   const scroller = useRef<HTMLDivElement>(null);
   const [place] = useState(() => {
-    const saved = savedPlace(thread);
+    const saved = savedPlace(conversation);
     const index = rows.findIndex((row) => seqOf(row) === saved?.seq);
     return saved && index >= 0 ? { index, offset: saved.offset } : undefined;
   });
@@ -22,7 +25,7 @@ export function useRowList(thread: string, rows: Row[], selected: number[]) {
     estimateSize: (index) => estimateHeight(rows[index]),
     initialOffset: () =>
       rows.slice(0, place?.index).reduce((sum, row) => sum + estimateHeight(row), paddingStart + (place?.offset ?? 0)),
-    rangeExtractor: useRangeWith(Math.min(...selected), Math.max(...selected)),
+    rangeExtractor: useRangeWith(Math.min(...selected), Math.max(...selected), pinned),
     // This holds the reader's row still when older ones arrive. Following the end is left to useFollow.
     anchorTo: "end",
     scrollEndThreshold: -Infinity,
@@ -37,17 +40,17 @@ export function useRowList(thread: string, rows: Row[], selected: number[]) {
     const top = list.scrollOffset ?? 0;
     const row = follow.held.current ? undefined : list.getVirtualItemForOffset(top);
     const seq = seqOf(row && rows[row.index]);
-    savePlace(thread, row && seq ? { seq, offset: top - row.start } : undefined);
+    savePlace(conversation, row && seq ? { seq, offset: top - row.start } : undefined);
   });
   return { scroller, list, follow };
 }
 
-function useRangeWith(first: number, last: number) {
+function useRangeWith(first: number, last: number, pinned: number[]) {
   return useCallback(
     (range: Range) => {
       const kept = Array.from({ length: last - first + 1 }, (_, index) => first + index);
-      return [...new Set([...defaultRangeExtractor(range), ...kept])].sort((a, b) => a - b);
+      return [...new Set([...defaultRangeExtractor(range), ...kept, ...pinned])].sort((a, b) => a - b);
     },
-    [first, last],
+    [first, last, pinned],
   );
 }

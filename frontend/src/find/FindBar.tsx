@@ -1,0 +1,103 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { ChevronDown, ChevronUp, X } from "lucide-react";
+import { useEffect, useRef, useState, type KeyboardEvent } from "react";
+import { call } from "../api/client";
+import { lastSeq, type Log } from "../state/log";
+import { readOlder } from "../state/sync";
+import { IconButton } from "../ui/Button";
+import { report } from "../ui/toast";
+import { useFinding, type Found } from "./finding";
+
+interface Props {
+  log: Log;
+  show(found?: Found): void;
+  close(): void;
+}
+
+/** The most that log.find returns. */
+const maxMatches = 1000;
+
+export function FindBar({ log, show, close }: Props) {
+  const field = useRef<HTMLInputElement>(null);
+  const asked = useFinding();
+  useEffect(() => {
+    field.current?.focus();
+    field.current?.select();
+  }, [asked]);
+  const [typed, setTyped] = useState("");
+  const { tally, step, none } = useMatches(log, useSettled(typed), show);
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.nativeEvent.isComposing) return;
+    if (event.key === "Escape") close();
+    else if (event.key === "Enter" && event.target === field.current) step(event.shiftKey ? 1 : -1);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  return (
+    <div
+      role="search"
+      onKeyDown={onKeyDown}
+      className="absolute top-2 right-5 z-20 flex items-center rounded-lg bg-raised p-0.5 shadow-float narrow:inset-x-2"
+    >
+      <input
+        ref={field}
+        aria-label="Find in thread"
+        placeholder="Find in thread"
+        spellCheck={false}
+        maxLength={500}
+        className="h-7 w-48 min-w-0 grow px-2 outline-none"
+        value={typed}
+        onChange={({ target }) => setTyped(target.value)}
+      />
+      <output className="min-w-20 shrink-0 px-1.5 text-right text-sm text-muted tabular-nums">{tally}</output>
+      <IconButton label="Older match" keys="Enter" icon={ChevronUp} disabled={none} onClick={() => step(-1)} />
+      <IconButton label="Newer match" keys="Shift+Enter" icon={ChevronDown} disabled={none} onClick={() => step(1)} />
+      <IconButton label="Close search" keys="Esc" icon={X} onClick={close} />
+    </div>
+  );
+}
+
+/** Each search reads the whole log, so it waits for a pause in the typing. */
+function useSettled(typed: string) {
+  const [settled, setSettled] = useState(typed);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(typed), 150);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  return settled;
+}
+
+/** Begins at the newest match, and keeps its place as the log grows. */
+function useMatches(log: Log, wanted: string, show: Props["show"]) {
+  const target = { thread: log.thread, tab: log.conversation };
+  const { data, error } = useQuery({
+    queryKey: ["log.find", target, wanted, lastSeq(log)],
+    queryFn: async () => ({ text: wanted, matches: wanted ? await call("log.find", { ...target, text: wanted }) : [] }),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const { text, matches } = data ?? { text: "", matches: [] };
+  const [chosen, choose] = useState<Found & { seq: number }>();
+  const at = chosen?.text === text ? matches.findIndex(({ id }) => id === chosen.id) : -1;
+  const newest = matches.at(-1);
+  if (at < 0 && (newest || chosen)) choose(newest && { ...newest, text });
+
+  const first = log.items[0]?.seq ?? 0;
+  const unread = chosen !== undefined && chosen.seq < first;
+  useEffect(() => {
+    if (unread) readOlder(1000).catch(report);
+  }, [unread, first, chosen]);
+  useEffect(() => show(unread ? undefined : chosen), [show, unread, chosen]);
+
+  const total = `${matches.length}${matches.length === maxMatches ? "+" : ""}`;
+  return {
+    none: !newest,
+    tally: error ? "Search failed" : text && (newest ? `${at + 1} of ${total}` : "No matches"),
+    step(by: number) {
+      const match = matches.at((at + by) % matches.length);
+      choose(match && { ...match, text });
+    },
+  };
+}

@@ -1,0 +1,18 @@
+import type { InboxItem } from "../api/types";
+import { ApprovalCard } from "./ApprovalCard";
+import { FailureCard } from "./FailureCard";
+import { PlanCard } from "./PlanCard";
+import { QuestionCard } from "./QuestionCard";
+
+export function InboxCard({ item, above }: { item: InboxItem; above?: boolean }) {
+  switch (item.kind) {
+    case "approval":
+      return <ApprovalCard approval={item} />;
+    case "question":
+      return <QuestionCard item={item} />;
+    case "plan":
+      return <PlanCard plan={item} above={above} />;
+    case "failure":
+      return <FailureCard failure={item} />;
+  }
+}

@@ -1,0 +1,24 @@
+import type { Thread } from "../api/types";
+import { stateWords } from "../thread/state";
+import { clock } from "../ui/format";
+
+const day = 24 * 60 * 60_000;
+const hourOf = (time: string) => clock(time, Date.parse(time));
+const dayOf = (time: string) => new Date(time).toLocaleDateString(undefined, { month: "short", day: "numeric" });
+
+/** What a waiting thread waits for: briefly for its row, and in full. */
+export function waitOf({ state, conversations }: Thread, now: number) {
+  const wait = state === "waiting" ? conversations.find((tab) => tab.state === "waiting")?.wait : undefined;
+  switch (wait?.for) {
+    case "quota":
+      if (!wait.until) return { brief: "Usage limit", full: "Waiting for a usage limit to reset" };
+      return {
+        brief: `Until ${Date.parse(wait.until) - now < day ? hourOf(wait.until) : dayOf(wait.until)}`,
+        full: `Waiting for a usage limit to reset at ${clock(wait.until, now)}`,
+      };
+    case "terminal":
+      return { brief: stateWords.waiting, full: "Prompts wait until you leave the terminal" };
+    case "restart":
+      return { brief: "Exited", full: "Prompts wait until you start the program again" };
+  }
+}

@@ -1,0 +1,30 @@
+import { Copy, GitFork, SquareArrowOutUpRight } from "lucide-react";
+import { copyText } from "../api/desktop";
+import type { Item } from "../api/types";
+import { useStore } from "../state/store";
+import { forkFrom } from "../tabs/fork";
+import { MoreMenu } from "../ui/Menu";
+
+/** A fork from a prompt offers that prompt again. One from a reply keeps the reply's whole turn. */
+function fork(item: Item, newThread: boolean) {
+  const { log } = useStore.getState();
+  if (!log) return;
+  const target = { thread: log.thread, tab: log.conversation };
+  if (item.kind === "prompt") return forkFrom(target, { before: item.id, attachments: item.attachments, newThread });
+  const next = log.items.find(({ seq, kind, steered }) => seq > item.seq && kind === "prompt" && !steered);
+  return forkFrom(target, { before: next?.id, blank: true, newThread });
+}
+
+export function ItemMenu({ item }: { item: Item }) {
+  return (
+    <MoreMenu
+      label="Message actions"
+      className="opacity-0 group-hover/item:opacity-100 focus-visible:opacity-100 data-popup-open:opacity-100 pointer-coarse:opacity-100"
+      actions={[
+        { label: "Copy as Markdown", icon: Copy, run: () => copyText(item.text) },
+        { label: "Fork from here", icon: GitFork, run: () => fork(item, false) },
+        { label: "Fork into a new thread", icon: SquareArrowOutUpRight, run: () => fork(item, true) },
+      ]}
+    />
+  );
+}
