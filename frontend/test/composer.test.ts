@@ -184,3 +184,26 @@ test("the to-do list and the context meter follow the agent, and a handoff's bri
   await send(page, "!say on");
   await button(page, "Edit brief…").waitFor({ state: "detached" });
 });
+
+test("the composer follows what its harness declares", async () => {
+  const { id } = await lab.daemon.thread();
+  const page = await lab.open();
+  const kinds = await lab.daemon.call("harness.kinds", {});
+  const declared = kinds.map((kind) => ({ ...kind, can: { ...kind.can, steer: true, images: false, plan: false } }));
+  await page.route("**/api/harness.kinds", (route) => route.fulfill({ json: declared }));
+  await page.goto(`${lab.daemon.url}/#/thread/${id}`);
+  await page.reload();
+  await send(page, "!hang");
+  await send(page, "queued");
+  await button(page, "Steer").waitFor();
+  expect(await button(page, "Plan").count()).toBe(0);
+
+  // The daemon knows better, so its refusal shows that it was asked to steer.
+  await composer(page).fill("steered");
+  await composer(page).press("ControlOrMeta+Enter");
+  await page.getByRole("alert").getByText("cannot be steered").waitFor();
+  await page.locator("input[type=file]").setInputFiles({ name: "shot.png", mimeType: "image/png", buffer: png });
+  await page.getByRole("alert").getByText("does not take images").waitFor();
+  expect(await button(page, "Send").isDisabled()).toBe(true);
+  await draftOf(page).toBe("steered");
+});

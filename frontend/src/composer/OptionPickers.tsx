@@ -24,16 +24,19 @@ export function ModelPickers({ kind, offer, options, onChange }: Props & { offer
   const efforts = [...new Set([...(model?.efforts ?? []), options.effort ?? ""])].filter(Boolean);
   return (
     <>
-      <Picker
-        label="Model"
-        value={model?.id ?? options.model ?? ""}
-        choices={modelChoices(offer, options.model)}
-        onChange={(model) => onChange({ model })}
-        actions={error ? [{ label: "List the models again", icon: RotateCw, run: refetch }] : undefined}
-        note={
-          error?.message ?? (offer.models.length === 0 ? `${kind.label} has not listed its models yet.` : undefined)
-        }
-      />
+      {/* In a narrow row its name gives way before the row wraps. */}
+      <span className="flex min-w-0 @max-lg:max-w-fit @max-lg:flex-[1_0_3.5rem]">
+        <Picker
+          label="Model"
+          value={model?.id ?? options.model ?? ""}
+          choices={modelChoices(offer, options.model)}
+          onChange={(model) => onChange({ model })}
+          actions={error ? [{ label: "List the models again", icon: RotateCw, run: refetch }] : undefined}
+          note={
+            error?.message ?? (offer.models.length === 0 ? `${kind.label} has not listed its models yet.` : undefined)
+          }
+        />
+      </span>
       {efforts.length > 0 && (
         <Picker
           label="Effort"

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Clock, CornerDownRight, GripVertical, Paperclip, Pencil, X } from "lucide-react";
+import { Clock, CornerDownRight, CornerLeftUp, GripVertical, Paperclip, Pencil, X } from "lucide-react";
 import { useState, type ComponentProps } from "react";
 import { call } from "../api/client";
 import { useAction } from "../api/queries";
@@ -43,7 +43,7 @@ export function Queue({ steerable }: { steerable: boolean }) {
             <Editor prompt={prompt} gone={!ids.includes(prompt.id)} done={done} />
           ) : (
             <>
-              <Summary prompt={prompt} grip={queued.length > 1 ? grip(prompt.id) : undefined} />
+              <Summary prompt={prompt} steerable={steerable} grip={queued.length > 1 ? grip(prompt.id) : undefined} />
               {steerable && !prompt.steer && (
                 <Button
                   look="quiet"
@@ -51,6 +51,7 @@ export function Queue({ steerable }: { steerable: boolean }) {
                   className="h-7! px-2! text-sm"
                   onClick={() => edit.mutate({ id: prompt.id, steer: true })}
                 >
+                  <CornerLeftUp className="size-3.5" />
                   Steer
                 </Button>
               )}
@@ -64,7 +65,7 @@ export function Queue({ steerable }: { steerable: boolean }) {
   );
 }
 
-function Summary({ prompt, grip }: { prompt: Prompt; grip?: ComponentProps<"button"> }) {
+function Summary({ prompt, steerable, grip }: { prompt: Prompt; steerable: boolean; grip?: ComponentProps<"button"> }) {
   const Icon = prompt.origin === "schedule" ? Clock : CornerDownRight;
   const files = prompt.attachments?.length ?? 0;
   const state = prompt.steer ? "Steering" : prompt.origin === "schedule" ? "Callback, queued" : "Queued";
@@ -88,7 +89,7 @@ function Summary({ prompt, grip }: { prompt: Prompt; grip?: ComponentProps<"butt
           {files}
         </span>
       )}
-      <span className={`px-1.5 text-sm text-muted ${state === "Queued" ? "narrow:hidden" : ""}`}>{state}</span>
+      {!(steerable && state === "Queued") && <span className="px-1.5 text-sm text-muted">{state}</span>}
     </>
   );
 }

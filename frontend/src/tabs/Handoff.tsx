@@ -2,7 +2,7 @@ import { Dialog } from "@base-ui/react/dialog";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { call } from "../api/client";
-import { useKind } from "../api/queries";
+import { useHarnesses, useKind } from "../api/queries";
 import type { Conversation, Target } from "../api/types";
 import { HarnessPicker } from "../composer/HarnessPicker";
 import { focusComposer } from "../composer/useField";
@@ -24,6 +24,7 @@ function Handoff({ target, from, to }: { target: Target; from: Conversation; to:
   const [harness, setHarness] = useState(to);
   const [edited, setEdited] = useState<string>();
   const label = useKind(harness)?.label ?? harness;
+  const checked = useHarnesses().data;
   const built = useQuery({ queryKey: ["tab.brief", target], queryFn: () => call("tab.brief", target), gcTime: 0 });
   // An untouched brief is left to the daemon, whose log may have grown since this opened.
   const move = useMutation({
@@ -62,7 +63,7 @@ function Handoff({ target, from, to }: { target: Target; from: Conversation; to:
         </p>
       )}
       <div className="mt-4 flex items-center gap-2">
-        <HarnessPicker harness={harness} onChange={setHarness} />
+        <HarnessPicker harness={harness} checked={checked} onChange={setHarness} />
         <Dialog.Close render={<Button className="ml-auto" />}>Cancel</Dialog.Close>
         <Button look="primary" disabled={!built.data || move.isPending} onClick={() => move.mutate()}>
           {confirm}

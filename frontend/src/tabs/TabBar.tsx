@@ -61,23 +61,28 @@ function Tab({
   selected: boolean;
 }) {
   const name = tabName(thread, tab, kinds);
+  const harness = kindOf(tab, kinds)?.label;
+  const mixed = thread.conversations.some((other) => other.harness !== tab.harness);
   const close = closeAction(thread, tab);
   return (
     <RightClick actions={tabActions(thread, tab)}>
       <li
         ref={selected ? reveal : undefined}
-        className={`group relative flex h-7 max-w-52 items-center rounded-md ${selected ? "shrink-0 bg-selected" : "min-w-24 text-muted hover:bg-hover"}`}
+        className={`group relative flex h-7 max-w-64 narrow:max-w-36 items-center rounded-md ${selected ? "shrink-0 bg-selected" : "min-w-24 text-muted hover:bg-hover"}`}
       >
         <a
           href={threadHref(thread.id, tab.id)}
           draggable={false}
           aria-current={selected || undefined}
-          title={[tab.title, kindOf(tab, kinds)?.label, stateWords[tab.state]].filter(Boolean).join(" · ")}
+          title={[tab.title, harness, stateWords[tab.state]].filter(Boolean).join(" · ")}
           onDoubleClick={() => renameTab(thread, tab)}
           className={`flex h-full min-w-0 flex-1 cursor-default items-center gap-1.5 rounded-md pl-1.5 ${close ? "pr-1" : "pr-2.5"}`}
         >
           <StateMark state={tab.state} />
           <span className="truncate">{name}</span>
+          {mixed && harness !== name && (
+            <span className="shrink-[3] truncate text-sm text-muted narrow:hidden">{harness}</span>
+          )}
           <span className="sr-only">, {stateWords[tab.state]}</span>
         </a>
         {close && (
@@ -100,7 +105,7 @@ function PaneSwitch({ pane, show }: { pane: Pane; show(pane: Pane): Promise<void
       role="radiogroup"
       aria-label="View"
       title={`Switch view (${tabKeys("pane")})`}
-      className="flex shrink-0 rounded-lg bg-hover p-0.5"
+      className="flex shrink-0 rounded-lg bg-sidebar p-0.5"
     >
       {(["chat", "terminal"] as const).map((value) => (
         <label

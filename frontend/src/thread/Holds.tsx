@@ -1,5 +1,5 @@
 import { Hourglass, Power, ScrollText, SquareTerminal } from "lucide-react";
-import { useAction, useKinds } from "../api/queries";
+import { useAction, useHarnesses, useKind } from "../api/queries";
 import type { Conversation, Target } from "../api/types";
 import { Notice } from "../composer/Shelf";
 import { handOff } from "../tabs/Handoff";
@@ -16,62 +16,61 @@ interface Props {
 
 /** Why prompts are not being sent, and the way out. */
 export function Wait({ target, conversation }: Props) {
-  const kinds = useKinds() ?? [];
-  const kind = kinds.find(({ name }) => name === conversation.harness);
-  const other = kinds.find((other) => other.enabled && other !== kind);
+  const kind = useKind(conversation.harness);
   const label = kind?.label ?? conversation.harness;
-  const retry = useAction("tab.retry");
-  const again = (words: string) => (
-    <Button disabled={retry.isPending} onClick={() => retry.mutate(target)}>
-      {words}
-    </Button>
-  );
+  const back = () => showPane(target, conversation, kind, "chat").catch(report);
   switch (conversation.wait?.for) {
     case undefined:
       return null;
-    case "quota": {
-      const move = other && (
-        <Button look="quiet" onClick={() => handOff(target, conversation, other.name)}>
-          Move to another harness…
-        </Button>
-      );
-      return (
-        <Notice
-          icon={Hourglass}
-          actions={
-            <>
-              {move}
-              {again("Try now")}
-            </>
-          }
-        >
-          {label} is at its usage limit. {conversation.wait.until && <Reset time={conversation.wait.until} />}
-        </Notice>
-      );
-    }
-    case "terminal": {
-      const back = () => showPane(target, conversation, kind, "chat").catch(report);
+    case "quota":
+      return <Quota target={target} conversation={conversation} label={label} />;
+    case "terminal":
       return (
         <Notice icon={SquareTerminal} actions={<Button onClick={back}>Back to chat</Button>}>
           Queued prompts wait until you leave the terminal.
         </Notice>
       );
-    }
     case "restart":
       return (
-        <Notice icon={Power} actions={again("Start it again")}>
+        <Notice icon={Power} actions={<Retry target={target}>Start it again</Retry>}>
           {label} has exited. Prompts wait until it runs.
         </Notice>
       );
   }
 }
 
-function Reset({ time }: { time: string }) {
+function Quota({ target, conversation, label }: Props & { label: string }) {
+  const other = useHarnesses().data?.find(({ name, ready }) => ready && name !== conversation.harness);
   const now = useNow(1000);
+  const reset = conversation.wait?.until;
+  const actions = (
+    <>
+      {other && (
+        <Button look="quiet" onClick={() => handOff(target, conversation, other.name)}>
+          Move to another harness…
+        </Button>
+      )}
+      <Retry target={target}>Try now</Retry>
+    </>
+  );
   return (
-    <span aria-live="off" className="text-muted tabular-nums">
-      Resumes at {clock(time, now)}, {until(time, now)}.
-    </span>
+    <Notice icon={Hourglass} actions={actions}>
+      {label} is at its usage limit.
+      {reset && (
+        <span aria-live="off" className="block text-sm text-muted">
+          Resumes at {clock(reset, now)} ({until(reset, now)})
+        </span>
+      )}
+    </Notice>
+  );
+}
+
+function Retry({ target, children }: { target: Target; children: string }) {
+  const retry = useAction("tab.retry");
+  return (
+    <Button disabled={retry.isPending} onClick={() => retry.mutate(target)}>
+      {children}
+    </Button>
   );
 }
 
