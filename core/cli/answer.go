@@ -73,14 +73,16 @@ func labelOf(choices []wire.Choice, text string) (string, bool) {
 }
 
 func describeQuestion(question wire.Question) string {
-	text := question.Text
+	lines := []string{question.Text}
 	if question.Multiple {
-		text += " (any number of these)"
+		lines[0] += " (any number of these)"
 	}
 	for i, c := range question.Choices {
-		if text += fmt.Sprintf("\n  %d. %s", i+1, c.Label); c.Description != "" && c.Description != c.Label {
-			text += ": " + c.Description
+		line := fmt.Sprintf("  %d. %s", i+1, c.Label)
+		if c.Description != "" && c.Description != c.Label {
+			line = fmt.Sprintf("%s: %s", line, c.Description)
 		}
+		lines = append(lines, line)
 	}
-	return text
+	return strings.Join(lines, "\n")
 }

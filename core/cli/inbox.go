@@ -48,9 +48,11 @@ func inboxCard(s *screen, item wire.InboxItem) string {
 		}
 		hint("osmia dismiss %s", item.ID)
 	case wire.InboxQuestion:
+		var questions []string
 		for _, question := range item.Questions {
-			card += indent(exact(describeQuestion(question)), "  │ ")
+			questions = append(questions, describeQuestion(question))
 		}
+		card += indent(exact(strings.Join(questions, "\n")), "  │ ")
 		hint("osmia answer %s%s", item.ID, strings.Repeat(" TEXT", len(item.Questions)))
 		hint("osmia deny %s", item.ID)
 	case wire.InboxPlan:

@@ -21,11 +21,11 @@ func markdownItem(item wire.Item) string {
 func markdownBody(item wire.Item) string {
 	switch item.Kind {
 	case wire.KindPrompt:
-		text := "## Prompt from the " + string(cmp.Or(item.Origin, wire.FromOwner)) + "\n\n" + blockquote(item.Text)
+		paragraphs := []string{"## Prompt from the " + string(cmp.Or(item.Origin, wire.FromOwner)), blockquote(item.Text)}
 		for _, file := range item.Attachments {
-			text += "\n\nAttached: " + codeSpan(file.Name)
+			paragraphs = append(paragraphs, "Attached: "+codeSpan(file.Name))
 		}
-		return text
+		return strings.Join(paragraphs, "\n\n")
 	case wire.KindReply:
 		return item.Text
 	case wire.KindThinking:
@@ -37,11 +37,11 @@ func markdownBody(item wire.Item) string {
 	case wire.KindPlan:
 		return fmt.Sprintf("*Plan (%s)*\n\n%s", item.Answer, blockquote(item.Text))
 	case wire.KindQuestion:
-		var text string
+		var paragraphs []string
 		for _, question := range item.Questions {
-			text += "*Question:* " + question.Text + "\n\n" + blockquote(cmp.Or(strings.Join(question.Reply, ", "), "Not answered.")) + "\n\n"
+			paragraphs = append(paragraphs, "*Question:* "+question.Text, blockquote(cmp.Or(strings.Join(question.Reply, ", "), "Not answered.")))
 		}
-		return text
+		return strings.Join(paragraphs, "\n\n")
 	case wire.KindTurn:
 		text := fmt.Sprintf("*Turn %s at %s", item.Outcome, item.Time.Format(time.RFC3339))
 		if u := item.Usage; u != nil {

@@ -28,6 +28,11 @@ func (j judgement) restricting(effect wire.Effect) (wire.NewRule, bool) {
 // concealable finds a deny or ask rule that a command could turn out to match once it runs.
 func (j judgement) concealable() (wire.NewRule, bool) {
 	for _, p := range j.parts {
+		if p.unknown {
+			if at := slices.IndexFunc(j.Rules, func(rule wire.NewRule) bool { return rule.Effect != wire.Allow && rule.Tool == p.kind }); at >= 0 {
+				return j.Rules[at], true
+			}
+		}
 		for _, opening := range p.openings {
 			for _, rule := range j.Rules {
 				head, _, wild := strings.Cut(rule.Pattern, "*")

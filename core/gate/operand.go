@@ -40,6 +40,8 @@ func (s *script) operands(name string, args []word, onlyReads bool) {
 		case slices.Contains(writers, name) && !option, name == "dd" && strings.HasPrefix(arg.value, "of="),
 			slices.Contains(copiers, name) && (into || i == len(args)-1 && !hasOption(args, "", "--target-directory") && !slices.Contains(valuesOf(args), "-t")):
 			s.touch(wire.ToolEdit, named)
+		case arg.computed && (slices.Contains(inert, name) || slices.Contains(copiers, name) || name == "sed"):
+			s.touch(wire.ToolRead, named)
 		default:
 			for _, file := range s.files(wire.ToolRead, named) {
 				file.exposed = !onlyReads && name != "cp"
@@ -107,9 +109,10 @@ func (s *script) notice(w word) {
 	*s.budget--
 }
 
-// touch notes a file that is certainly read or written.
+// touch notes a file that is read or written.
 func (s *script) touch(kind wire.ToolKind, w word) {
 	for _, file := range s.files(kind, w) {
+		file.unknown = w.computed
 		s.add(file)
 	}
 }

@@ -70,7 +70,8 @@ func TestRulesAboutFilesAndHostsHoldForCommands(t *testing.T) {
 	p := policy(t, wire.ModeFull, rule(wire.Deny, wire.ToolRead, ".env"), rule(wire.Deny, wire.ToolRead, "secrets/*"), rule(wire.Deny, wire.ToolEdit, "*.lock"), rule(wire.Deny, wire.ToolFetch, "example.com"))
 	place(t, p.Folders[0], ".env", "secrets/key", "a.lock")
 	check(t, p, wire.ToolShell, Deny, "cat .env", "cat .en*", "wc < .env", "grep -r x secrets", "echo > a.lock", "rm a.lock", "curl https://Example.com/x")
-	check(t, p, wire.ToolShell, Allow, "echo .env", "cat a.lock", "ls")
+	check(t, p, wire.ToolShell, Allow, "echo .env", "cat a.lock", "ls", "echo $F")
+	check(t, p, wire.ToolShell, Ask, "F=.env; cat $F", "echo > $F", "cat .{env,x}", "eval x")
 }
 
 func TestPlanModeNeverEditsTheWorkspace(t *testing.T) {

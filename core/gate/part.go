@@ -24,6 +24,8 @@ type part struct {
 	inside string
 	// exposed marks a path that is named to a command which may do more than read it.
 	exposed bool
+	// unknown marks a file whose name is only known once its command runs.
+	unknown bool
 
 	// exact commands do more than their words say, so no wildcard allows them.
 	exact    bool

@@ -119,7 +119,7 @@ func labelsOf(folders []string) []string {
 	}
 	for i, folder := range folders {
 		names := strings.Split(folder, "/")
-		for from := len(names) - 1; from >= 0; from-- {
+		for from := range slices.Backward(names) {
 			labels[i] = strings.Join(names[from:], "/")
 			if !slices.ContainsFunc(folders, func(other string) bool { return other != folder && strings.HasSuffix(other, "/"+labels[i]) }) {
 				break

@@ -93,9 +93,9 @@ func slowestHundredth(turn func(hear func(string)) error) sampler {
 // stamping stands in front of the model. It paces the deltas, and fills in each one's blank.
 func stamping(model string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		request := r.Clone(r.Context())
-		request.RequestURI, request.URL.Scheme, request.URL.Host = "", "http", strings.TrimPrefix(model, "http://")
-		response, err := http.DefaultClient.Do(request)
+		// The server closes a request's body once the response begins, which would cut a relay of it short.
+		body, _ := io.ReadAll(r.Body)
+		response, err := http.Post(model+r.URL.RequestURI(), "application/json", bytes.NewReader(body))
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadGateway)
 			return
