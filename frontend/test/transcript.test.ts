@@ -62,7 +62,7 @@ test("20 MB on one line shows a preview and opens in full", async () => {
   await lab.daemon.turn(id, "!big 20000000\n!say Still going.");
   const page = await lab.open(`#/thread/${id}`);
   await replies(page).getByText("Still going.").waitFor();
-  await transcript(page).getByRole("button", { expanded: false }).click();
+  await transcript(page).getByRole("button", { name: "20000000 bytes" }).click();
   await page.getByText("A preview of 20.0 MB").waitFor();
   await button(page, "Open in full").click();
   const shown = () =>
@@ -77,7 +77,7 @@ test("20 MB on one line shows a preview and opens in full", async () => {
 });
 
 test("a long thread opens at its end, pages back without a jump, and keeps its place through a reload", async () => {
-  const { id } = await lab.daemon.thread();
+  const { id, conversations } = await lab.daemon.thread();
   await lab.daemon.turn(id, numbered(200));
   const page = await lab.open(`#/thread/${id}`);
   const reply = (n: number) => replies(page).getByText(`Reply-${n}`, { exact: true });
@@ -99,7 +99,8 @@ test("a long thread opens at its end, pages back without a jump, and keeps its p
 
   await scrollBy(page, -1000);
   const middle = await topOf(reply(138));
-  await expect.poll(() => page.evaluate((id) => sessionStorage.getItem(`osmia.place.${id}`), id)).not.toBeNull();
+  const slot = `osmia.place.${conversations[0]?.id}`;
+  await expect.poll(() => page.evaluate((slot) => sessionStorage.getItem(slot), slot)).not.toBeNull();
   await page.reload();
   await expect.poll(async () => Math.abs((await topOf(reply(138))) - middle)).toBeLessThan(80);
 

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { ChevronDown, ChevronUp, X } from "lucide-react";
+import { ChevronDown, ChevronUp, Search, X } from "lucide-react";
 import { useEffect, useRef, useState, type KeyboardEvent } from "react";
 import { call } from "../api/client";
 import { lastSeq, type Log } from "../state/log";
@@ -36,25 +36,24 @@ export function FindBar({ log, show, close }: Props) {
     event.stopPropagation();
   }
   return (
-    <div
-      role="search"
-      onKeyDown={onKeyDown}
-      className="absolute top-2 right-5 z-20 flex items-center rounded-lg bg-raised p-0.5 shadow-float narrow:inset-x-2"
-    >
-      <input
-        ref={field}
-        aria-label="Find in thread"
-        placeholder="Find in thread"
-        spellCheck={false}
-        maxLength={500}
-        className="h-7 w-48 min-w-0 grow px-2 outline-none"
-        value={typed}
-        onChange={({ target }) => setTyped(target.value)}
-      />
-      <output className="min-w-20 shrink-0 px-1.5 text-right text-sm text-muted tabular-nums">{tally}</output>
-      <IconButton label="Older match" keys="Enter" icon={ChevronUp} disabled={none} onClick={() => step(-1)} />
-      <IconButton label="Newer match" keys="Shift+Enter" icon={ChevronDown} disabled={none} onClick={() => step(1)} />
-      <IconButton label="Close search" keys="Esc" icon={X} onClick={close} />
+    <div role="search" onKeyDown={onKeyDown} className="shrink-0 border-b border-line bg-sunken">
+      <div className="column flex h-9 items-center">
+        <Search className="size-3.5 text-muted" />
+        <input
+          ref={field}
+          aria-label="Find in thread"
+          placeholder="Find in thread"
+          spellCheck={false}
+          maxLength={500}
+          className="h-7 min-w-0 flex-1 px-2 outline-none"
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+        <output className="min-w-20 shrink-0 px-1.5 text-right text-sm text-muted tabular-nums">{tally}</output>
+        <IconButton label="Older match" keys="Enter" icon={ChevronUp} disabled={none} onClick={() => step(-1)} />
+        <IconButton label="Newer match" keys="Shift+Enter" icon={ChevronDown} disabled={none} onClick={() => step(1)} />
+        <IconButton label="Close search" keys="Esc" icon={X} onClick={close} />
+      </div>
     </div>
   );
 }

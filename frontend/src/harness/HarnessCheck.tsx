@@ -32,8 +32,8 @@ export function HarnessCheck({ title, switches }: { title: string; switches?: bo
 }
 
 const payers = {
-  subscription: "Signed in with a subscription",
-  "api-key": "Signed in with an API key, which pays by use",
+  subscription: "Signed in · Paid by a subscription",
+  "api-key": "Signed in · Paid by an API key",
 };
 
 const sights: Record<Harness["sight"], string> = {

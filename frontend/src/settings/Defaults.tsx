@@ -61,7 +61,7 @@ export function Defaults() {
         </Line>
         <HarnessLine
           label="Reviewer"
-          detail="Its small model may allow calls that nothing else decides. It never overrides a deny or ask rule."
+          detail="Under Allow edits, its small model may allow undecided calls. Your rules come first."
           none="None"
           fits={({ can }) => can.jobs}
           value={settings.reviewer}

@@ -47,8 +47,7 @@ export function Rules() {
   return (
     <Section title="Permission rules" action={add}>
       <p className="px-4 py-2.5 text-sm text-muted">
-        Deny rules come first, then ask rules, the workspace boundary and allow rules. The thread's mode decides the
-        rest.
+        Deny comes first, then Ask, the workspace boundary, Allow, and last the thread's mode.
       </p>
       {(rules.length > few || filter) && (
         <div className="p-2">

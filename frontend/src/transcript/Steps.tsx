@@ -17,6 +17,7 @@ import { Button } from "../ui/Button";
 import { Spinner } from "../ui/Empty";
 import { count, size } from "../ui/format";
 import { showModal } from "../ui/Modal";
+import { Tag } from "../ui/Tag";
 import { editSize } from "./edit";
 import { FullOutput } from "./FullOutput";
 import { withoutEscapes } from "./text";
@@ -133,7 +134,7 @@ export function Subagent({ steps, ...props }: StepProps & { steps: number }) {
   const summary = (
     <>
       <span className="truncate">{text ? `Subagent: ${text}` : "Subagent"}</span>
-      {steps > 0 && <span className="shrink-0 text-sm">· {count(steps, "step")}</span>}
+      {steps > 0 && <Tag>{count(steps, "step")}</Tag>}
       {tool?.failed && failed}
     </>
   );

@@ -75,6 +75,7 @@ function Rows({ thread, tab, log, ref }: Props & { tab: Conversation; log: Log }
 
   return (
     <>
+      {finding && <FindBar log={log} show={show} close={endFind} />}
       <div
         ref={scroller}
         role="region"
@@ -106,7 +107,6 @@ function Rows({ thread, tab, log, ref }: Props & { tab: Conversation; log: Log }
       </div>
       <div className="pointer-events-none absolute inset-x-3 bottom-0 h-5 bg-linear-to-t from-canvas" />
       {follow.away && <Jump needed={card?.kind} jump={toEnd} />}
-      {finding && <FindBar log={log} show={show} close={endFind} />}
     </>
   );
 }

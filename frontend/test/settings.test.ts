@@ -1,0 +1,70 @@
+import { expect, test } from "vitest";
+import { expectAccessible } from "./axe";
+import { button, rig } from "./rig";
+
+const lab = rig();
+
+test("the defaults and a harness's switch reach the daemon, and a refusal says why", async () => {
+  const page = await lab.open("#/settings");
+  const use = (label: string) => page.getByRole("switch", { name: `Use ${label}` });
+  await use("Claude Code").click();
+  await page
+    .getByText(/new threads|default/i)
+    .and(page.getByRole("dialog").locator("p"))
+    .waitFor();
+  expect(await use("Claude Code").isChecked()).toBe(true);
+
+  await page.getByLabel("Default harness").selectOption("Codex");
+  await page.getByLabel("Default permissions").selectOption("Ask first");
+  await page.getByLabel("Fallback harness").selectOption("OpenCode");
+  await page.getByLabel("Automatic handoff").selectOption("At 60%");
+  await page.getByLabel("Reviewer").selectOption("Codex");
+  const { autoTitles } = await lab.daemon.call("settings.get", {});
+  await page.getByRole("switch", { name: "Automatic titles" }).click();
+  await expect
+    .poll(() => lab.daemon.call("settings.get", {}))
+    .toMatchObject({
+      harness: "codex",
+      permissions: "ask",
+      fallback: "opencode",
+      handoffAt: 60,
+      reviewer: "codex",
+      autoTitles: !autoTitles,
+    });
+
+  await use("Claude Code").press("Space");
+  await page.getByRole("group", { name: "Claude Code" }).getByText("Off", { exact: true }).waitFor();
+  await expect
+    .poll(() => page.getByLabel("Default harness").locator("option").allTextContents())
+    .toEqual(["Codex", "OpenCode"]);
+});
+
+test("a rule is added and edited with its scope, and the history says what it decided", async () => {
+  const thread = await lab.daemon.thread({ title: "Tidying", permissions: "full" });
+  const page = await lab.open("#/settings/rules", { reducedMotion: "reduce" });
+  const form = page.getByRole("dialog");
+  await button(page, "Add a rule…").click();
+  await form.getByLabel("Pattern").fill(" ");
+  await button(form, "Save").click();
+  await form.getByRole("alert").getByText("pattern is empty").waitFor();
+  await form.getByLabel("Pattern").fill("touch *");
+  await form.getByLabel("Where").selectOption("Tidying");
+  await expectAccessible(page, "rule form");
+  await button(form, "Save").click();
+
+  await button(page.getByRole("group", { name: "Allow touch *" }).filter({ hasText: "Tidying" }), "Edit rule").click();
+  await form.getByLabel("Effect").selectOption("Deny");
+  await form.getByLabel("Where").selectOption("Everywhere");
+  await button(form, "Save").click();
+  await page.getByRole("group", { name: "Deny touch *" }).getByText("Everywhere").waitFor();
+  expect(await lab.daemon.call("rule.list", {})).toEqual([
+    { id: expect.any(String), effect: "deny", tool: "shell", pattern: "touch *" },
+  ]);
+
+  await lab.daemon.turn(thread.id, "!run touch crumb");
+  await page.getByRole("link", { name: "History" }).click();
+  const decided = page.getByRole("article").filter({ hasText: "touch crumb" });
+  await decided.getByText(/Denied by a rule\..*touch \*/).waitFor();
+  await decided.getByRole("link", { name: "Tidying" }).click();
+  await page.getByRole("heading", { name: "Tidying" }).waitFor();
+});
