@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 	"sync"
@@ -60,6 +61,25 @@ func (w *Window) PickFolder() (string, error) {
 		CanCreateDirectories: true,
 		ResolvesAliases:      true,
 	})
+}
+
+// SaveFile asks where to put a file, suggesting a name, and writes it unless the owner cancels.
+func (w *Window) SaveFile(name, text string) error {
+	if !w.dialog.TryLock() {
+		return errors.New("another dialog is open; close it first")
+	}
+	defer w.dialog.Unlock()
+	home, _ := os.UserHomeDir() // Without one, the dialog picks where to begin.
+	path, err := runtime.SaveFileDialog(w.context(), runtime.SaveDialogOptions{
+		Title:                "Export Thread",
+		DefaultDirectory:     home,
+		DefaultFilename:      name,
+		CanCreateDirectories: true,
+	})
+	if err != nil || path == "" {
+		return err
+	}
+	return os.WriteFile(path, []byte(text), 0o600)
 }
 
 func (w *Window) context() context.Context {

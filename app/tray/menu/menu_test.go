@@ -101,6 +101,18 @@ func TestNextRun(t *testing.T) {
 	}
 }
 
+func TestANotificationSaysWhatIsWanted(t *testing.T) {
+	for want, item := range map[string]wire.InboxItem{
+		"Has a question: Which one?":          {Kind: wire.InboxQuestion, Summary: "Which one?"},
+		"Ready for your review. Plan: Fix it": {Kind: wire.InboxPlan, Summary: "Plan: Fix it"},
+	} {
+		item.Time = now
+		if fresh, _ := NewNews(now).Update(NewBoard(wire.Overview{Inbox: []wire.InboxItem{item}})); len(fresh) != 1 || fresh[0].Body != want {
+			t.Errorf("got %+v, want %q", fresh, want)
+		}
+	}
+}
+
 func TestEachItemIsAnnouncedOnce(t *testing.T) {
 	board, news := NewBoard(wire.Overview{}), NewNews(now)
 	board.Apply([]wire.Event{asked("old", now.Add(-time.Minute)), asked("new", now)})

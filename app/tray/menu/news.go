@@ -7,6 +7,14 @@ import (
 	"osmia/core/wire"
 )
 
+// leads begin a notification's body. A plan's summary says by itself that it is one.
+var leads = map[wire.InboxKind]string{
+	wire.InboxApproval: "Needs your approval: ",
+	wire.InboxQuestion: "Has a question: ",
+	wire.InboxPlan:     "Ready for your review. ",
+	wire.InboxFailure:  "Failed: ",
+}
+
 // News picks the inbox items to announce, each of them once.
 type News struct {
 	since     time.Time
@@ -32,14 +40,10 @@ func (n *News) Update(board *Board) (fresh []notify.Notification, settled []stri
 			continue
 		}
 		n.announced[id] = true
-		lead := "Needs your approval: "
-		if item.Kind == wire.InboxFailure {
-			lead = "Failed: "
-		}
 		fresh = append(fresh, notify.Notification{
 			ID:    id,
 			Title: title(item.ThreadTitle),
-			Body:  lead + Plain(item.Summary, 200),
+			Body:  leads[item.Kind] + Plain(item.Summary, 200),
 			Route: threadRoute(item.Thread),
 		})
 	}
