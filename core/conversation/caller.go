@@ -32,5 +32,13 @@ func (c Caller) Ceiling(ctx context.Context, q *store.Queries, target string) (w
 	return modeOf(row.Conversation), nil
 }
 
+// CheckText refuses what cannot be a prompt from this caller. Osmia's own commands are the owner's.
+func (c Caller) CheckText(text string) error {
+	if name, _ := splitCommand(text); !c.IsOwner() && isOwnCommand(name) {
+		return wire.Errorf(wire.Forbidden, "an agent may not use /%s; ask the owner to", name)
+	}
+	return checkText(text)
+}
+
 // modeOf is the mode that a conversation's agent works under just now.
 func modeOf(c store.Conversation) wire.Mode { return c.Permissions.Under(c.Ceiling) }

@@ -45,6 +45,13 @@ var ownCommands = []ownCommand{
 	{Command: wire.Command{Name: "compact", Description: "Shorten the context"}, can: func(a wire.Abilities) bool { return a.Compact }, forwarded: true},
 }
 
+func isOwnCommand(name string) bool {
+	return slices.ContainsFunc(ownCommands, func(own ownCommand) bool { return own.Name == name })
+}
+
+// takesBrief reports whether a brief can follow a command, as more of its argument.
+func takesBrief(name string) bool { return name != "goal" && name != "compact" && name != "clear" }
+
 // ownCommandIn finds the command of Osmia's that a prompt holds. A terminal program keeps its own of the same names.
 func ownCommandIn(kind harness.Harness, text string) (command ownCommand, argument string, found bool) {
 	name, argument := splitCommand(text)
@@ -99,6 +106,18 @@ func (r *runner) obey(ctx context.Context, kind harness.Harness, prompt store.Pr
 	r.also(change)
 	r.finish(wire.Item{Prompt: prompt.ID, Text: said, Time: time.Now(), Detail: wire.Detail{Outcome: wire.TurnCompleted, Delivery: wire.Delivered}})
 	return true, nil
+}
+
+// obeyOutOfTurn carries out a command that is a way out of a usage limit, and so must not wait behind it.
+func (r *runner) obeyOutOfTurn(ctx context.Context, kind harness.Harness) error {
+	queue, err := r.Store.ListQueue(ctx, r.id)
+	for _, prompt := range queue {
+		if name, _ := splitCommand(prompt.Text); prompt.Stage == wire.Queued && (name == "handoff" || name == "model") {
+			_, err = r.obey(ctx, kind, prompt)
+			break
+		}
+	}
+	return err
 }
 
 func (r *runner) interpretCommand(ctx context.Context, kind harness.Harness, name, argument string) (said string, change effect, err error) {

@@ -18,6 +18,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/singleflight"
 
@@ -73,7 +74,7 @@ type Engine struct {
 type mailbox struct {
 	nudged chan struct{}
 	// warm asks for the harness to be started even with nothing queued.
-	warm bool
+	warm atomic.Bool
 }
 
 // New picks up every conversation that was live or had prompts waiting.
@@ -166,7 +167,9 @@ func (e *Engine) nudge(id string, warm bool) {
 		e.runners[id] = box
 		e.working.Go(func() { e.supervise(e.lifetime, id, box) })
 	}
-	box.warm = box.warm || warm
+	if warm {
+		box.warm.Store(true)
+	}
 	box.ring()
 }
 
@@ -178,15 +181,14 @@ func (box *mailbox) ring() {
 }
 
 // orders empties a mailbox, just before its runner reads the store.
-func (e *Engine) orders(box *mailbox) (warm, draining bool) {
+func (e *Engine) orders(box *mailbox) (draining bool) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	select {
 	case <-box.nudged:
 	default:
 	}
-	warm, box.warm = box.warm, false
-	return warm, e.draining
+	return e.draining
 }
 
 // retire lets a runner with nothing to do end, unless it was nudged meanwhile.

@@ -41,7 +41,7 @@ func briefFor(ctx context.Context, q *store.Queries, c store.Conversation) (stri
 // HandOff moves a conversation to a fresh session, or edits the brief of one that has just moved.
 func (e *Engine) HandOff(ctx context.Context, in wire.Handoff) (wire.Conversation, error) {
 	if in.Brief != nil && len(*in.Brief) > wire.MaxPromptBytes {
-		return wire.Conversation{}, CheckText(*in.Brief)
+		return wire.Conversation{}, checkText(*in.Brief)
 	}
 	catalog := e.Harnesses()
 	return e.changeTab(ctx, in.Target, func(tx *store.Tx, row store.GetConversationRow) error {
@@ -109,6 +109,9 @@ func (r *runner) handOffIfFull() {
 func (r *runner) loseSession() {
 	generation := r.process.Generation
 	m := move{to: r.kind, why: r.kind.Label + " no longer has this conversation's session. "}
+	if r.row.Conversation.Forking {
+		m.why = r.kind.Label + " could not copy its session at this point. "
+	}
 	r.also(func(ctx context.Context, tx *store.Tx) error {
 		row, err := tx.GetConversation(ctx, r.id)
 		if err != nil || row.Conversation.Generation != generation {

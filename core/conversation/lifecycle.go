@@ -63,9 +63,8 @@ func (e *Engine) Archive(ctx context.Context, ref wire.ThreadRef) (wire.Thread, 
 	if err != nil {
 		return thread, err
 	}
-	if err := e.Terminals.CloseThread(ctx, thread.ID); err != nil {
-		return thread, err
-	}
+	// The caller may be running in one of the terminals that this closes.
+	ctx = e.lifetime
 	err = e.Store.Write(ctx, func(tx *store.Tx) error {
 		for _, c := range thread.Conversations {
 			tx.After(func() { e.nudge(c.ID, false) })
@@ -75,6 +74,9 @@ func (e *Engine) Archive(ctx context.Context, ref wire.ThreadRef) (wire.Thread, 
 		}
 		return tx.SetArchived(ctx, true, thread.ID)
 	})
+	if err == nil {
+		err = e.Terminals.CloseThread(ctx, thread.ID)
+	}
 	if err != nil {
 		return thread, err
 	}
@@ -112,6 +114,7 @@ func (e *Engine) Delete(ctx context.Context, in wire.ThreadDeletion) error {
 	if err != nil {
 		return err
 	}
+	ctx = e.lifetime // As for Archive.
 	disposable := func() error {
 		if in.Force {
 			return nil

@@ -81,7 +81,7 @@ func (r *runner) exited(ctx context.Context) error {
 	}
 	p, exit := r.process, r.link.Exit()
 	if err := holder.Reap(r.holderDir(p.Holder)); err != nil {
-		return err
+		r.note("Not everything that " + r.kind.Label + " started could be ended: " + err.Error() + ".")
 	}
 	if p.Screen {
 		if err := r.Terminals.CloseAgent(ctx, p.Holder); err != nil {

@@ -25,7 +25,7 @@ func (e *Engine) EditPrompt(ctx context.Context, edit wire.PromptEdit) (prompt w
 			return err
 		}
 		kind, err := catalog.Find(row.Conversation.Harness)
-		if err := cmp.Or(err, CheckText(prompt.Text), checkFit(ctx, tx.Queries, kind, row, prompt)); err != nil {
+		if err := cmp.Or(err, checkText(prompt.Text), checkFit(ctx, tx.Queries, kind, row, prompt)); err != nil {
 			return err
 		}
 		tx.After(func() { e.nudge(prompt.Conversation, false) })

@@ -21,16 +21,31 @@ func (e *Engine) Answer(ctx context.Context, answer wire.InboxAnswer) (item wire
 			return err
 		}
 		entry := wire.Item{ID: item.ID, Kind: wire.KindPlan, Text: item.Input, Time: item.Time, Prompt: row.Inbox.Prompt, Detail: wire.Detail{Answer: item.Answer}}
-		s := Submission{Conversation: item.Conversation, Text: answer.Reason, Origin: wire.FromOwner, Ceiling: wire.ModeFull}
-		if err = Append(ctx, tx, item.Conversation, entry); err == nil && item.Answer == wire.AnswerAllow {
-			s.Text, err = goAhead, tx.SetPlanning(ctx, false, item.Conversation)
+		if err := Append(ctx, tx, item.Conversation, entry); err != nil {
+			return err
 		}
-		if err == nil && s.Text != "" {
-			_, err = e.Enqueue(ctx, tx, s)
+		if item.Answer == wire.AnswerAllow {
+			answer.Reason, err = goAhead, tx.SetPlanning(ctx, false, item.Conversation)
 		}
-		return err
+		if err != nil || answer.Reason == "" {
+			return err
+		}
+		return e.followUp(ctx, tx, row.Inbox.Prompt, answer.Reason)
 	})
 	return item, err
+}
+
+// followUp queues the answer to a plan ahead of everything else, under the ceiling of the prompt that asked for it.
+func (e *Engine) followUp(ctx context.Context, tx *store.Tx, planned, text string) error {
+	row, err := tx.GetPrompt(ctx, planned)
+	if err != nil {
+		return err
+	}
+	prompt, err := e.Enqueue(ctx, tx, Submission{Conversation: row.Prompt.Conversation, Text: text, Origin: wire.FromOwner, Ceiling: row.Prompt.Ceiling})
+	if err != nil {
+		return err
+	}
+	return reorder(ctx, tx, store.Prompt{ID: prompt.ID, Conversation: prompt.Conversation}, 0)
 }
 
 // put takes a harness's questions or plan to the owner. No mode answers those.

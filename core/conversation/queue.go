@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"hash/crc32"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +15,14 @@ import (
 
 // continuation follows a turn that the agent had begun.
 const continuation = "Continue where you left off. Check what is already done before you repeat a step."
+
+// continued repeats the prompt for a fresh session, whose brief holds only part of it.
+func continued(text string, fresh bool) string {
+	if fresh {
+		return text + "\n\nAn earlier session began this. " + continuation
+	}
+	return continuation
+}
 
 // Submission is a prompt on its way into a queue.
 type Submission struct {
@@ -30,8 +37,7 @@ type Submission struct {
 	Steer       bool
 }
 
-// CheckText refuses what cannot be a prompt.
-func CheckText(text string) error {
+func checkText(text string) error {
 	switch {
 	case len(text) > wire.MaxPromptBytes:
 		return wire.Errorf(wire.TooLarge, "the prompt is %d bytes and the limit is %d; save it to a file and ask the agent to read that", len(text), wire.MaxPromptBytes)
@@ -89,7 +95,7 @@ func insertPrompt(ctx context.Context, tx *store.Tx, row store.GetConversationRo
 	title := harness.Headline(s.Text, titleLength)
 	if command, argument := splitCommand(s.Text); command == "plan" || command == "goal" {
 		title = harness.Headline(argument, titleLength)
-	} else if slices.ContainsFunc(ownCommands, func(own ownCommand) bool { return own.Name == command }) {
+	} else if isOwnCommand(command) {
 		title = ""
 	}
 	if err == nil && row.Thread.Title == "" {
@@ -111,11 +117,12 @@ func insertPrompt(ctx context.Context, tx *store.Tx, row store.GetConversationRo
 // checkFit refuses a prompt that its harness or model cannot take.
 func checkFit(ctx context.Context, q *store.Queries, kind harness.Harness, row store.GetConversationRow, prompt wire.Prompt) error {
 	command, _, own := ownCommandIn(kind, prompt.Text)
+	name, _ := splitCommand(prompt.Text)
 	switch {
+	case row.Conversation.Brief != "" && !takesBrief(name):
+		return wire.Errorf(wire.Conflict, "a brief is waiting to go to %s, and /%s cannot carry it; send a plain prompt first", kind.Label, name)
 	case own && !command.can(kind.Can):
 		return lacks(kind, "/"+command.Name)
-	case own && prompt.Origin != wire.FromOwner:
-		return wire.Errorf(wire.Forbidden, "an agent may not use /%s; ask the owner to", command.Name)
 	case prompt.Steer && !kind.Can.Steer:
 		return wire.Errorf(wire.Invalid, "%s cannot be steered; queue the prompt, or stop the turn first", kind.Label)
 	}
@@ -132,7 +139,7 @@ func (e *Engine) Send(ctx context.Context, caller Caller, in wire.NewPrompt) (pr
 	if strings.TrimSpace(in.Text) == "" && len(in.Attachments) > 0 {
 		in.Text = "See the attachment."
 	}
-	if err := CheckText(in.Text); err != nil {
+	if err := caller.CheckText(in.Text); err != nil {
 		return prompt, err
 	}
 	if !caller.IsOwner() && len(in.Attachments) > 0 {
@@ -182,9 +189,15 @@ func (e *Engine) Resume(ctx context.Context, ref wire.ByID) (prompt wire.Prompt,
 			return wire.Errorf(wire.Conflict, "only a prompt whose turn failed, was stopped or was interrupted can be resumed; send a new one instead")
 		}
 		s := Submission{Conversation: p.Conversation, Key: "resume:" + p.ID, Text: p.Text, Origin: wire.FromOwner, Ceiling: p.Ceiling}
+		now, err := tx.GetConversation(ctx, p.Conversation)
+		if err != nil {
+			return err
+		}
+		fresh := now.Conversation.Brief != ""
 		if p.Delivery == wire.Delivered {
-			s.Text = continuation
-		} else {
+			s.Text = continued(p.Text, fresh)
+		}
+		if p.Delivery != wire.Delivered || fresh {
 			for _, file := range promptOf(p, "").Attachments {
 				s.Attachments = append(s.Attachments, file.ID)
 			}

@@ -70,3 +70,13 @@ func TestBadPromptsAreRefused(t *testing.T) {
 	refused(t, bed, wire.SendPrompt, wire.NewPrompt{Target: wire.Target{Thread: "nothing here"}, Text: "hi"}, wire.NotFound, "thread list")
 	expect(t, "the largest prompt", thread.Ask("!say big", strings.Repeat("<", wire.MaxPromptBytes-9)), "big")
 }
+
+func TestAFailureShowsEvenIfALaterPromptWasCancelled(t *testing.T) {
+	bed, thread := demoThread(t, wire.ModeAsk)
+	failing := thread.Send("!run true", "!fail no")
+	thread.Approval()
+	testbed.Call(bed, wire.CancelPrompt, wire.ByID{ID: thread.Send("!say later").ID})
+	thread.Answer(wire.AnswerAllow)
+	thread.Finish(failing)
+	expect(t, "state", thread.Now().State, wire.Failed)
+}

@@ -17,7 +17,7 @@ const (
 
 // reconcile compares the store with the process and takes the next step.
 func (r *runner) reconcile(ctx context.Context) (err error) {
-	warm, draining := r.orders(r.box)
+	draining := r.orders(r.box)
 	r.deadline = time.Time{}
 	if r.row, err = r.Store.GetConversation(ctx, r.id); store.Missing(err) {
 		r.abandon(ctx)
@@ -43,7 +43,7 @@ func (r *runner) reconcile(ctx context.Context) (err error) {
 	if draining {
 		return nil
 	}
-	return r.advanceQueue(ctx, warm)
+	return r.advanceQueue(ctx)
 }
 
 // tend looks after a live process, and reports whether that leaves the queue to wait.
@@ -57,7 +57,7 @@ func (r *runner) tend(ctx context.Context) (bool, error) {
 	}
 	switch {
 	case p.Generation != r.row.Conversation.Generation:
-		r.end(wire.TurnStopped, "The conversation moved to a fresh session.")
+		r.replace("The conversation moved to a fresh session.")
 	case p.Turn != nil:
 		if err := r.enforceStop(ctx); err != nil {
 			return true, err
@@ -68,14 +68,14 @@ func (r *runner) tend(ctx context.Context) (bool, error) {
 			r.end(wire.TurnFailed, r.kind.Label+" never said whether it took this.")
 		}
 	case p.Screen != r.wantsScreen(r.kind):
-		r.end(wire.TurnStopped, "The conversation changed its view.")
+		r.replace("The conversation changed its view.")
 	default:
 		return false, nil
 	}
 	return true, nil
 }
 
-func (r *runner) advanceQueue(ctx context.Context, warm bool) error {
+func (r *runner) advanceQueue(ctx context.Context) error {
 	next, err := r.Store.NextPrompt(ctx, r.id)
 	if err != nil && !store.Missing(err) {
 		return err
@@ -91,14 +91,19 @@ func (r *runner) advanceQueue(ctx context.Context, warm bool) error {
 		r.drop(next, wire.TurnStopped, "It was stopped while it waited.")
 		return nil
 	}
-	if r.held() {
-		queued, warm = false, false
+	kind, _ := r.Harnesses().Find(c.Harness)
+	held := r.held()
+	if queued && c.WaitFor == wire.ForQuota {
+		if err := r.obeyOutOfTurn(ctx, kind); err != nil || len(r.effects) > 0 {
+			return err
+		}
 	}
-	if kind, err := r.Harnesses().Find(c.Harness); queued && err == nil {
+	if queued = queued && !held; queued {
 		if obeyed, err := r.obey(ctx, kind, next); obeyed || err != nil {
 			return err
 		}
 	}
+	warm := r.box.warm.Swap(false) && !held
 	switch p := r.process; {
 	case p == nil && (queued || warm || c.Showing == wire.ViewTerminal):
 		return r.launch(ctx, next)
@@ -162,6 +167,14 @@ func (r *runner) parkIfIdle() error {
 	}
 	r.end(wire.TurnInterrupted, r.kind.Label+" began this just as it was being parked.")
 	return nil
+}
+
+// replace ends a process for another to take over, and says so if that ends more than the harness.
+func (r *runner) replace(reason string) {
+	if commands, _ := r.commands(); len(commands) > 0 || r.process.Background > 0 {
+		r.note(reason + " What " + r.kind.Label + " had left running in the background was ended.")
+	}
+	r.end(wire.TurnStopped, reason)
 }
 
 // end has the process ended after the next commit. What it has said is still read.

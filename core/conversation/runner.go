@@ -75,7 +75,7 @@ func (e *Engine) supervise(ctx context.Context, id string, box *mailbox) {
 		case <-time.After(pause):
 			pause = min(2*pause, 2*time.Second)
 		}
-		if _, draining := e.orders(box); draining {
+		if e.orders(box) {
 			return
 		}
 	}
@@ -211,7 +211,8 @@ func (r *runner) settle(ctx context.Context) error {
 	}
 	if p.Ending != nil && !r.reaped && !r.dirty {
 		r.reaped = true
-		return holder.Reap(r.holderDir(p.Holder))
+		// What this cannot end is reported once the journal has ended.
+		_ = holder.Reap(r.holderDir(p.Holder))
 	}
 	return nil
 }

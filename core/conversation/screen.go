@@ -21,7 +21,7 @@ func (e *Engine) ShowView(ctx context.Context, in wire.ViewChange) (wire.Convers
 	var kind harness.Harness
 	tab, err := e.changeTab(ctx, in.Target, func(tx *store.Tx, row store.GetConversationRow) (err error) {
 		c := row.Conversation
-		if kind, err = catalog.Usable(c.Harness); err != nil {
+		if kind, err = catalog.Usable(c.Harness); err != nil && in.View == wire.ViewTerminal {
 			return err
 		}
 		thread = row.Thread.ID
@@ -148,14 +148,15 @@ func (r *runner) screenGone(kind harness.Harness, generation int64) {
 // typed logs a prompt that the owner entered in the TUI.
 func (r *runner) typed(text string) {
 	id := store.NewID()
-	r.row.Conversation.Ceiling = wire.ModeFull
+	ceiling := r.ceilingFor(wire.ModeFull)
+	r.row.Conversation.Ceiling = ceiling
 	r.also(func(ctx context.Context, tx *store.Tx) error {
 		row, err := tx.GetConversation(ctx, r.id)
 		if err != nil {
 			return err
 		}
 		_, err = insertPrompt(ctx, tx, row, id, Submission{Text: text, Origin: wire.FromTerminal, Ceiling: wire.ModeFull}, nil)
-		return cmp.Or(err, markPrompt(ctx, tx, row.Conversation, id), tx.SetCeiling(ctx, wire.ModeFull, r.id))
+		return cmp.Or(err, markPrompt(ctx, tx, row.Conversation, id), tx.SetCeiling(ctx, ceiling, r.id))
 	})
 	r.join(id)
 }

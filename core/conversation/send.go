@@ -14,22 +14,39 @@ import (
 // send commits a prompt as sending. The write itself follows the commit.
 func (r *runner) send(ctx context.Context, prompt store.Prompt) error {
 	c := &r.row.Conversation
-	c.Ceiling = prompt.Ceiling
+	if r.kind.Sight == wire.SeesNone && prompt.Ceiling != wire.ModeFull {
+		r.drop(prompt, wire.TurnFailed, "The gate sees nothing of what "+r.kind.Label+" does, so it takes no prompt from an agent that has to ask; send it yourself.")
+		return nil
+	}
+	ceiling := r.ceilingFor(prompt.Ceiling)
+	c.Ceiling = ceiling
 	input, sendable, err := r.claim(prompt)
 	if !sendable {
 		return err
 	}
 	before := *c
 	r.also(func(ctx context.Context, tx *store.Tx) error {
-		return cmp.Or(markPrompt(ctx, tx, before, prompt.ID), tx.SetCeiling(ctx, prompt.Ceiling, r.id))
+		return cmp.Or(markPrompt(ctx, tx, before, prompt.ID), tx.SetCeiling(ctx, ceiling, r.id))
 	})
 	r.beginTurn(prompt.ID, prompt.ID)
 	t := r.process.Turn
 	command, _ := splitCommand(input.Text)
-	if t.Planning = input.Plan && command == ""; c.Brief != "" && command == "" {
-		input.Text, t.Briefed = c.Brief+"\n\nThat is the end of the record. The user now says:\n\n"+input.Text, true
+	t.Planning, t.Briefed = input.Plan && command == "", c.Brief != "" && takesBrief(command)
+	if t.Briefed && command != "" {
+		input.Text += "\n\n" + c.Brief
+	} else if t.Briefed {
+		input.Text = c.Brief + "\n\nThat is the end of the record. The user now says:\n\n" + input.Text
 	}
 	return r.apply(ctx, r.process.Driver.Prompt(input))
+}
+
+// ceilingFor keeps an earlier prompt's lower ceiling while its work goes on in the
+// background, since the gate cannot tell whose calls are whose.
+func (r *runner) ceilingFor(ceiling wire.Mode) wire.Mode {
+	if p := r.process; p.Background > 0 || len(p.Asked) > 0 {
+		return ceiling.Under(r.row.Conversation.Ceiling)
+	}
+	return ceiling
 }
 
 // claim takes a prompt from the queue, unless it cannot be sent.
@@ -70,9 +87,8 @@ func (r *runner) compose(prompt store.Prompt) (harness.Input, error) {
 		input.Text = argument
 	}
 	if prompt.Resumed {
-		input.Text = continuation
-		// Only a session that is new to the prompt needs its attachments again.
-		if r.row.Conversation.Brief == "" {
+		fresh := r.row.Conversation.Brief != ""
+		if input.Text = continued(input.Text, fresh); !fresh {
 			return input, nil
 		}
 	}

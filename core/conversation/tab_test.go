@@ -65,7 +65,10 @@ func TestQueuedPromptsCanBeEditedAndReordered(t *testing.T) {
 func TestAHandoffSendsAnEditableBriefOnce(t *testing.T) {
 	bed, thread := demoThread(t, wire.ModeFull)
 	thread.Ask("Build the nest", "!run echo mud", "!say walls are up")
+	thread.Ask("!run " + testbed.Detach + " sleep 7011 >/dev/null 2>&1 &")
 	thread.Ask("/handoff")
+	thread.Parked()
+	mentions(t, thread.Log(wire.KindNotice)[1].Text, "left running")
 	expect(t, "briefed", thread.Now().Conversations[0].Briefed, true)
 	brief := testbed.Call(bed, wire.GetBrief, thread.Target).Text
 	mentions(t, brief, "> Build the nest", "echo mud", "> walls are up")
@@ -74,7 +77,7 @@ func TestAHandoffSendsAnEditableBriefOnce(t *testing.T) {
 
 	expect(t, "reply", thread.Ask("!say going on"), "going on")
 	mentions(t, lastRecorded(bed), "walls are up", "Mind the roof.")
-	expect(t, "the log shows only the prompt", thread.Log(wire.KindPrompt)[2].Text, "!say going on")
+	expect(t, "the log shows only the prompt", thread.Log(wire.KindPrompt)[3].Text, "!say going on")
 	thread.Ask("!say again")
 	expect(t, "the next prompt", lastRecorded(bed), "!say again")
 
@@ -105,11 +108,19 @@ func TestAUsageLimitEndsByItselfOrMovesToTheFallback(t *testing.T) {
 	bed.Kill()
 	expect(t, "outcome", thread.Finish(prompt).Outcome, wire.TurnCompleted)
 
+	other := bed.NewThread("claude", wire.ModeEdits)
+	other.Send("!limit 3600")
+	other.Until("the wait", func(e wire.Event) bool { return e.ID == other.ID && e.Thread != nil && e.Thread.State == wire.Waiting })
+	other.Ask("/handoff demo")
+	expect(t, "harness", other.Now().Conversations[0].Harness, "demo")
+	testbed.Call(bed, wire.ArchiveThread, wire.ThreadRef{Thread: other.ID})
+
 	testbed.Call(bed, wire.ChangeSettings, wire.SettingsEdit{Fallback: new("demo")})
-	prompt = thread.Send("Count the cells", "!limit 3600")
+	bed.Model.On("Count the cells", "!limit 3600")
+	prompt = thread.Send("Count the cells", strings.Repeat("wax ", 3000)+"the middle"+strings.Repeat(" wax", 3000))
 	thread.Until("the fallback", func(e wire.Event) bool { return e.Item != nil && e.Item.Kind == wire.KindHandoff })
-	bed.Await("the brief", func() bool { return len(bed.Recorded()) > 0 })
-	mentions(t, lastRecorded(bed), "> Count the cells", "Continue")
+	bed.Await("the brief", func() bool { return strings.Contains(strings.Join(bed.Recorded(), ""), "Count the cells") })
+	mentions(t, lastRecorded(bed), "> Count the cells", "the middle", "Continue")
 	expect(t, "harness", thread.Now().Conversations[0].Harness, "demo")
 	testbed.Call(bed, wire.StopThread, thread.Target)
 	thread.Finish(prompt)

@@ -157,7 +157,7 @@ func stateOf(row store.ListThreadsRow) wire.State {
 		return wire.Waiting
 	case row.Busy || row.Conversation.Turn != "":
 		return wire.Working
-	case row.Failing:
+	case row.Failing && wentWrong(row.Conversation.Outcome):
 		return wire.Failed
 	default:
 		return wire.Idle

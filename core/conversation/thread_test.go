@@ -57,3 +57,11 @@ func TestAThreadFollowsItsBranch(t *testing.T) {
 	thread.Ask("!run git checkout -b idea")
 	expect(t, "branch", thread.Now().Branch, "idea")
 }
+
+func TestAThreadCanBeDeletedFromItsOwnTerminal(t *testing.T) {
+	bed, thread := demoThread(t, wire.ModeEdits)
+	thread.Ask("!say hi")
+	testbed.Call(bed, wire.OpenTerminal, wire.NewTerminal{ThreadRef: wire.ThreadRef{Thread: thread.ID}, Command: []string{"sh", "-c", "read go; osmia thread delete " + thread.ID}})
+	testbed.Call(bed, wire.TypeInTerminal, wire.Keys{ByID: wire.ByID{ID: testbed.Call(bed, wire.ListTerminals, wire.TerminalFilter{})[0].ID}, Enter: true})
+	thread.Until("the deletion", func(e wire.Event) bool { return e.ID == thread.ID && e.Gone })
+}

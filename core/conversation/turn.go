@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"slices"
@@ -115,13 +116,17 @@ func (r *runner) conclude(item wire.Item) {
 	item.Kind, item.Time = wire.KindTurn, time.Now()
 	r.record(item)
 	r.finish(item)
-	if item.Outcome == wire.TurnFailed || item.Outcome == wire.TurnInterrupted {
+	if wentWrong(item.Outcome) {
 		r.also(func(ctx context.Context, tx *store.Tx) error {
 			return inbox.Post(ctx, tx, inbox.Entry{
 				ID: store.NewID(), Conversation: r.id, Prompt: item.Prompt, Kind: wire.InboxFailure, Standing: true, Summary: harness.Headline(item.Text, 2*summaryLength),
 			})
 		})
 	}
+}
+
+func wentWrong(outcome wire.Outcome) bool {
+	return outcome == wire.TurnFailed || outcome == wire.TurnInterrupted
 }
 
 // finish closes a turn's prompt, and those that joined it.
@@ -132,6 +137,6 @@ func (r *runner) finish(end wire.Item) {
 		if err := tx.FinishPrompt(ctx, store.FinishPromptParams{ID: end.Prompt, Delivery: end.Delivery, Outcome: end.Outcome, Reason: end.Text}); err != nil {
 			return err
 		}
-		return tx.TouchThread(ctx, end.Time.UnixMilli(), thread)
+		return cmp.Or(tx.SetOutcome(ctx, end.Outcome, r.id), tx.TouchThread(ctx, end.Time.UnixMilli(), thread))
 	})
 }

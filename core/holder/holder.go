@@ -32,6 +32,8 @@ const (
 type origin struct {
 	Holder platform.Process `json:"holder"`
 	Child  platform.Process `json:"child"`
+	// TTY is the device of a terminal.
+	TTY string `json:"tty,omitempty"`
 }
 
 // Exit is how a child ended.
@@ -99,6 +101,9 @@ func begin(dir string) (*net.UnixListener, held, error) {
 	began.Child, _, _ = platform.Inspect(command.Process.Pid)
 	// A quick child has ended by now, and leaves nothing but its pid to tell.
 	began.Child.PID = command.Process.Pid
+	if spec.Terminal != nil {
+		began.TTY = command.Stdin.(*os.File).Name()
+	}
 	if err := writeJSON(dir, originFile, began); err != nil {
 		_ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL)
 		return nil, nil, err

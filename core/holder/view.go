@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/binary"
 	"encoding/json"
+
+	"osmia/core/platform"
 )
 
 // ViewOptions say how to follow a terminal.
@@ -129,4 +131,11 @@ func request(ctx context.Context, dir string, kind frameKind, payload []byte, ha
 		}
 	}
 	return cmp.Or(ctx.Err(), ErrGone)
+}
+
+// LineLimit is the longest line that can be typed into a terminal just now, or 0 if there is no limit.
+func LineLimit(dir string) int {
+	var began origin
+	_ = readJSON(dir, originFile, &began)
+	return platform.LineLimit(began.TTY)
 }

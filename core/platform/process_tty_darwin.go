@@ -5,6 +5,8 @@ import "golang.org/x/sys/unix"
 // UTF8Locale is a locale that this system always has.
 const UTF8Locale = "en_US.UTF-8"
 
+const maxLine = 1023
+
 const getTermios, setTermios = unix.TIOCGETA, unix.TIOCSETA
 
 // ReadNow reads a descriptor that does not block.

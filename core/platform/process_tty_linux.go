@@ -9,6 +9,8 @@ import (
 // UTF8Locale is a locale that this system always has.
 const UTF8Locale = "C.UTF-8"
 
+const maxLine = 4095
+
 const getTermios, setTermios = unix.TCGETS, unix.TCSETS
 
 // ReadNow reads a descriptor that does not block. It bypasses Go's scheduler, which would

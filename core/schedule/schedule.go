@@ -41,7 +41,7 @@ func (s *Schedules) Callback(ctx context.Context, caller conversation.Caller, in
 
 // Add schedules a prompt, and puts its card in the conversation's log.
 func (s *Schedules) Add(ctx context.Context, caller conversation.Caller, in wire.NewSchedule) (wire.Schedule, error) {
-	if err := conversation.CheckText(in.Prompt); err != nil {
+	if err := caller.CheckText(in.Prompt); err != nil {
 		return wire.Schedule{}, err
 	}
 	zone, err := time.LoadLocation(cmp.Or(in.Zone, "Local"))

@@ -105,7 +105,7 @@ func (q *Queries) DeleteRun(ctx context.Context, conversation string) error {
 }
 
 const getConversation = `-- name: GetConversation :one
-SELECT c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.stop, c.ceiling, t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.archived, t.created, t.active FROM conversations c JOIN threads t ON t.id = c.thread WHERE c.id = ?
+SELECT c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.outcome, c.stop, c.ceiling, t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.archived, t.created, t.active FROM conversations c JOIN threads t ON t.id = c.thread WHERE c.id = ?
 `
 
 type GetConversationRow struct {
@@ -140,6 +140,7 @@ func (q *Queries) GetConversation(ctx context.Context, id string) (GetConversati
 		&i.Conversation.Showing,
 		&i.Conversation.Attention,
 		&i.Conversation.Turn,
+		&i.Conversation.Outcome,
 		&i.Conversation.Stop,
 		&i.Conversation.Ceiling,
 		&i.Thread.ID,
@@ -295,6 +296,15 @@ func (q *Queries) SetOptions(ctx context.Context, arg SetOptionsParams) error {
 		arg.Fast,
 		arg.ID,
 	)
+	return err
+}
+
+const setOutcome = `-- name: SetOutcome :exec
+UPDATE conversations SET outcome = ? WHERE id = ?
+`
+
+func (q *Queries) SetOutcome(ctx context.Context, outcome wire.Outcome, iD string) error {
+	_, err := q.db.ExecContext(ctx, setOutcome, outcome, iD)
 	return err
 }
 

@@ -187,7 +187,7 @@ func (q *Queries) ListInbox(ctx context.Context) ([]ListInboxRow, error) {
 }
 
 const settleInboxItem = `-- name: SettleInboxItem :exec
-UPDATE inbox SET answer = ?, reason = ?, decider = ?, replies = ? WHERE id = ? AND answer = ''
+UPDATE inbox SET answer = ?, reason = ?, decider = ?, replies = ?, input = '' WHERE id = ? AND answer = ''
 `
 
 type SettleInboxItemParams struct {

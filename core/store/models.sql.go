@@ -52,6 +52,7 @@ type Conversation struct {
 	Showing     wire.View
 	Attention   bool
 	Turn        string
+	Outcome     wire.Outcome
 	Stop        string
 	Ceiling     wire.Mode
 }

@@ -62,12 +62,11 @@ func (q *Queries) DeleteThread(ctx context.Context, id string) error {
 }
 
 const getThread = `-- name: GetThread :many
-SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.archived, t.created, t.active, c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.stop, c.ceiling,
+SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.archived, t.created, t.active, c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.outcome, c.stop, c.ceiling,
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind <> 'failure') AS asking,
-  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure'
-    AND i.prompt = (SELECT p.id FROM prompts p WHERE p.conversation = c.id ORDER BY p.seq DESC LIMIT 1)) AS failing,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
   CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal
 FROM threads t JOIN conversations c ON c.thread = t.id
 WHERE t.id = ? ORDER BY c.seq
@@ -127,6 +126,7 @@ func (q *Queries) GetThread(ctx context.Context, id string) ([]GetThreadRow, err
 			&i.Conversation.Showing,
 			&i.Conversation.Attention,
 			&i.Conversation.Turn,
+			&i.Conversation.Outcome,
 			&i.Conversation.Stop,
 			&i.Conversation.Ceiling,
 			&i.Live,
@@ -149,12 +149,11 @@ func (q *Queries) GetThread(ctx context.Context, id string) ([]GetThreadRow, err
 }
 
 const listThreads = `-- name: ListThreads :many
-SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.archived, t.created, t.active, c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.stop, c.ceiling,
+SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.archived, t.created, t.active, c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.outcome, c.stop, c.ceiling,
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind <> 'failure') AS asking,
-  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure'
-    AND i.prompt = (SELECT p.id FROM prompts p WHERE p.conversation = c.id ORDER BY p.seq DESC LIMIT 1)) AS failing,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
   CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal
 FROM threads t JOIN conversations c ON c.thread = t.id
 ORDER BY t.active DESC, t.id, c.seq
@@ -214,6 +213,7 @@ func (q *Queries) ListThreads(ctx context.Context) ([]ListThreadsRow, error) {
 			&i.Conversation.Showing,
 			&i.Conversation.Attention,
 			&i.Conversation.Turn,
+			&i.Conversation.Outcome,
 			&i.Conversation.Stop,
 			&i.Conversation.Ceiling,
 			&i.Live,

@@ -51,6 +51,7 @@ func Bridge(args []string) error {
 			_ = view.Type(piece)
 		}
 	})
+	w.lineLimit = func() int { return holder.LineLimit(args[0]) }
 	follow(ctx, w, view, orders)
 	return nil
 }

@@ -106,3 +106,11 @@ func TestAFullScreenProgramGetsBracketedPastes(t *testing.T) {
 	expect(t, "a paste cannot be ended from inside", thread.Ask("a\x1b[201~\x03b"), `got 'a\u241b[201~\u2403b'`)
 	expect(t, "reply", thread.Ask("three"), `got 'three'`)
 }
+
+func TestAPromptThatTheTerminalWouldCutIsRefused(t *testing.T) {
+	_, thread := python(t, `-c 'while 1: print(len(input(chr(62))))'`)
+	refused := thread.Finish(thread.Send(strings.Repeat("x", 5000)))
+	expect(t, "says why", strings.Contains(refused.Reason, "no line editor"), true)
+	expect(t, "delivery", thread.Log(wire.KindPrompt)[0].Delivery, wire.Undelivered)
+	expect(t, "a shorter one", thread.Ask(strings.Repeat("x", 1000)), "1000")
+}

@@ -44,6 +44,8 @@ type sighting struct {
 	Text string `json:",omitempty"`
 	// Status is how the program exited.
 	Status int `json:",omitempty"`
+	// Limit is the length that a prompt was over.
+	Limit int `json:",omitempty"`
 }
 
 type sight string
@@ -52,6 +54,7 @@ const (
 	sawReady    sight = "ready"
 	sawEcho     sight = "echo"
 	sawNoPaste  sight = "no-paste"
+	sawTooLong  sight = "too-long"
 	sawMore     sight = "more"
 	sawQuestion sight = "question"
 	sawAnswer   sight = "answer"
@@ -106,6 +109,9 @@ func (d *driver) Read(line []byte) events {
 		return events{harness.Received{}}
 	case sawNoPaste:
 		return events{harness.Notice{Text: d.label + " would take a line break as Enter, so the prompt went as one line."}}
+	case sawTooLong:
+		return d.end(harness.TextEnded{}, harness.Ended{Outcome: wire.TurnFailed, Reason: fmt.Sprintf(
+			"%s has no line editor, so it would get only the first %d bytes of this prompt; shorten it, or put the text in a file.", d.label, s.Limit)})
 	case sawMore:
 		return events{harness.Delta{Key: replyKey, Kind: wire.KindReply, Text: s.Text}}
 	case sawQuestion, sawAnswer:

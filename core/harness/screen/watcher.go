@@ -36,6 +36,8 @@ type watcher struct {
 	report  func(sighting)
 	press   func(keys string)
 	display *display
+	// lineLimit gives the longest line that would reach the program whole, or 0 for any.
+	lineLimit func() int
 
 	phase phase
 	// before is the screen when it last came to rest, and now as it was last looked at.
@@ -53,7 +55,7 @@ type watcher struct {
 }
 
 func newWatcher(quiet time.Duration, report func(sighting), press func(string)) *watcher {
-	return &watcher{quiet: quiet, report: report, press: press, display: newDisplay(), changed: time.Now()}
+	return &watcher{quiet: quiet, report: report, press: press, lineLimit: func() int { return 0 }, display: newDisplay(), changed: time.Now()}
 }
 
 // idle reports whether there is nothing to look for until more output or an order comes.
@@ -200,7 +202,13 @@ func (w *watcher) rest(at time.Time) {
 		w.ask(w.asks())
 		return
 	}
-	w.pasted = paste(w.prompt, w.display.brackets)
+	keys := paste(w.prompt, w.display.brackets)
+	if limit := w.lineLimit(); limit > 0 && len(keys) > limit {
+		w.phase, w.still = resting, true
+		w.report(sighting{Saw: sawTooLong, Limit: limit})
+		return
+	}
+	w.pasted = keys
 	w.press(w.pasted)
 	w.phase, w.echoed, w.changed, w.began = pasting, false, at, at
 }

@@ -57,6 +57,7 @@ CREATE TABLE conversations (
   showing     TEXT NOT NULL DEFAULT 'chat',
   attention   BOOLEAN NOT NULL DEFAULT FALSE, -- its TUI shows a dialog
   turn        TEXT NOT NULL DEFAULT '', -- the running turn
+  outcome     TEXT NOT NULL DEFAULT '', -- how the latest turn ended
   stop        TEXT NOT NULL DEFAULT '', -- the turn that the owner has asked to stop
   ceiling     TEXT NOT NULL DEFAULT 'ask' -- that of the latest prompt sent
 );

@@ -78,3 +78,6 @@ SELECT offer FROM offers WHERE harness = ? AND dir = ?;
 
 -- name: SaveOffer :exec
 INSERT OR REPLACE INTO offers (harness, dir, offer) VALUES (?, ?, ?);
+
+-- name: SetOutcome :exec
+UPDATE conversations SET outcome = ? WHERE id = ?;

@@ -15,7 +15,7 @@ WHERE i.answer = '' ORDER BY i.seq;
 SELECT answer, reason, decider, replies FROM inbox WHERE id = ?;
 
 -- name: SettleInboxItem :exec
-UPDATE inbox SET answer = ?, reason = ?, decider = ?, replies = ? WHERE id = ? AND answer = '';
+UPDATE inbox SET answer = ?, reason = ?, decider = ?, replies = ?, input = '' WHERE id = ? AND answer = '';
 
 -- name: DismissStanding :exec
 UPDATE inbox SET answer = 'dismiss' WHERE conversation = ? AND answer = '' AND standing;

@@ -9,8 +9,7 @@ SELECT sqlc.embed(t), sqlc.embed(c),
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind <> 'failure') AS asking,
-  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure'
-    AND i.prompt = (SELECT p.id FROM prompts p WHERE p.conversation = c.id ORDER BY p.seq DESC LIMIT 1)) AS failing,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
   CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal
 FROM threads t JOIN conversations c ON c.thread = t.id
 ORDER BY t.active DESC, t.id, c.seq;
@@ -20,8 +19,7 @@ SELECT sqlc.embed(t), sqlc.embed(c),
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind <> 'failure') AS asking,
-  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure'
-    AND i.prompt = (SELECT p.id FROM prompts p WHERE p.conversation = c.id ORDER BY p.seq DESC LIMIT 1)) AS failing,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
   CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal
 FROM threads t JOIN conversations c ON c.thread = t.id
 WHERE t.id = ? ORDER BY c.seq;
