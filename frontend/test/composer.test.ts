@@ -2,8 +2,9 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
+import { expectAccessible } from "./axe";
 import { button, composer, replies, rig, send } from "./rig";
-import { choose, expectAccessible, tabOf } from "./tabs";
+import { choose, tabOf } from "./tabs";
 
 const lab = rig();
 
@@ -36,7 +37,7 @@ test("queued prompts are edited, moved by key and by drag, and removed", async (
   const editor = page.getByRole("textbox", { name: "Queued text" });
   await button(rows.nth(1), "Edit queued prompt").click();
   await editor.fill("!say second");
-  await expectAccessible(page);
+  await expectAccessible(page, "queue");
   await editor.press("Enter");
   await order().toBe("four second one");
 
@@ -68,6 +69,15 @@ test("a new thread starts with the chosen options, which its composer then chang
   await expect.poll(async () => [(await tab()).effort, (await tab()).plan]).toEqual(["low", undefined]);
   await send(page, "/effort high");
   await button(page, "Effort: High").waitFor();
+
+  // The choices last, but for plan mode, until the settings say otherwise.
+  await page.goto(`${lab.daemon.url}/#/new`);
+  await button(page, "Permissions: Ask first").waitFor();
+  await page.getByRole("button", { name: "Plan", pressed: false }).waitFor();
+  await lab.daemon.call("settings.edit", { permissions: "full" });
+  await page.reload();
+  await button(page, "Permissions: Full access").waitFor();
+  await button(page, "Model: Scripted small").waitFor();
 });
 
 test("@ completes files, / completes commands, and Up recalls prompts", async () => {
@@ -78,7 +88,7 @@ test("@ completes files, / completes commands, and Up recalls prompts", async ()
   const page = await lab.open(`#/thread/${id}`, { reducedMotion: "reduce" });
   await composer(page).pressSequentially("see @router");
   await page.getByRole("option", { name: "router.ts", selected: true }).waitFor();
-  await expectAccessible(page);
+  await expectAccessible(page, "completion");
   await page.keyboard.press("Enter");
   await page.keyboard.type("and @list");
   await page.getByRole("option", { name: "routes list.md" }).click();
@@ -111,7 +121,7 @@ test("@ completes files, / completes commands, and Up recalls prompts", async ()
 
 test("picked, pasted and dropped files stay in the draft, and refusals leave it whole", async () => {
   const { id } = await lab.daemon.thread();
-  const page = await lab.open(`#/thread/${id}`);
+  const page = await lab.open(`#/thread/${id}`, { reducedMotion: "reduce" });
   const chips = page.locator("form").getByRole("listitem");
   await composer(page).fill("!say seen");
   const choosing = page.waitForEvent("filechooser");
@@ -124,7 +134,7 @@ test("picked, pasted and dropped files stay in the draft, and refusals leave it 
   ]);
   await page.getByRole("alert").getByText("shrink or crop it").waitFor();
   await button(page, "Remove shot.png").waitFor();
-  await expectAccessible(page);
+  await expectAccessible(page, "attachments");
 
   const give = (how: "paste" | "drop", name: string, bytes: number) =>
     composer(page).evaluate(
@@ -171,7 +181,7 @@ test("the to-do list and the context meter follow the agent, and a handoff's bri
 
   const brief = page.getByRole("textbox", { name: "Brief" });
   await expect.poll(() => brief.inputValue()).toContain("swordfish");
-  await expectAccessible(page);
+  await expectAccessible(page, "handoff");
   await brief.fill("First draft");
   await button(page, "Hand off").click();
   await button(page, "Edit brief…").click();
@@ -180,7 +190,7 @@ test("the to-do list and the context meter follow the agent, and a handoff's bri
   await button(page, "Save").click();
   await brief.waitFor({ state: "detached" });
   expect(await lab.daemon.call("tab.brief", { thread: id })).toEqual({ text: "Second draft" });
-  await expectAccessible(page);
+  await expectAccessible(page, "brief");
   await send(page, "!say on");
   await button(page, "Edit brief…").waitFor({ state: "detached" });
 });

@@ -1,8 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
+import { expectAccessible } from "./axe";
 import { button, composer, replies, rig, send } from "./rig";
-import { choose, expectAccessible, tabOf } from "./tabs";
+import { choose, tabOf } from "./tabs";
 import { enter, shows } from "./terminalPane";
 
 const lab = rig();
@@ -13,7 +14,7 @@ const said = (page: Page) => expect.poll(() => replies(page).allInnerTexts());
 test("each tab has its own log, draft and state, and the selected one is remembered", async () => {
   const { id } = await lab.daemon.thread();
   await lab.daemon.turn(id, "!say first");
-  const page = await lab.open(`#/thread/${id}`);
+  const page = await lab.open(`#/thread/${id}`, { reducedMotion: "reduce" });
   await composer(page).fill("kept for the first");
   await button(page, "New tab").click();
   await page.getByRole("menuitem", { name: "Demo" }).click();
@@ -26,7 +27,7 @@ test("each tab has its own log, draft and state, and the selected one is remembe
   await page.getByRole("textbox", { name: "Title" }).fill("Review");
   await page.keyboard.press("Enter");
   await page.getByRole("link", { name: /^Review ?, Working/ }).waitFor();
-  await expectAccessible(page);
+  await expectAccessible(page, "tabs");
 
   await page.keyboard.press("ControlOrMeta+Shift+BracketRight");
   await said(page).toEqual(["first"]);
@@ -54,7 +55,7 @@ test("a conversation moves to a terminal program, whose terminal is its own pane
   await writeFile(path, '[harness.shell]\nlabel = "Shell"\nterminal = "/bin/sh"\n');
   const { id } = await lab.daemon.thread();
   await lab.daemon.turn(id, "!say before");
-  const page = await lab.open(`#/thread/${id}`);
+  const page = await lab.open(`#/thread/${id}`, { reducedMotion: "reduce" });
   await choose(page, "Harness", "Shell");
   await page.getByRole("textbox", { name: "Brief" }).fill("");
   await button(page, "Move").click();
@@ -65,7 +66,7 @@ test("a conversation moves to a terminal program, whose terminal is its own pane
   await shows(page, /[$#] /);
   await send(page, "echo $((6 * 7))");
   await shows(page, "42");
-  await expectAccessible(page);
+  await expectAccessible(page, "agent's terminal");
   await button(page, "Terminal").click();
   await page.getByRole("tab").waitFor();
   expect(await page.getByRole("tab").allInnerTexts()).toEqual(["sh"]);

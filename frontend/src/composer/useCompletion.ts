@@ -69,12 +69,12 @@ const matching = (commands: Command[], query: string): Suggestion[] =>
 
 function useFiles(place: Place, token: Token | undefined) {
   const input = token?.mark === "@" ? { ...place, query: token.query } : undefined;
-  return useQuery({
+  return useQuery<Suggestion[]>({
     queryKey: ["file.complete", input],
     enabled: input !== undefined,
     gcTime: 0,
-    placeholderData: (previous: Suggestion[] | undefined) => (input ? previous : undefined),
-    async queryFn(): Promise<Suggestion[]> {
+    placeholderData: (previous) => (input ? previous : undefined),
+    async queryFn() {
       const matches = input && (place.thread ?? place.project) ? await call("file.complete", input) : [];
       return matches.map((match) => ({
         word: mention(match),

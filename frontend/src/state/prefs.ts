@@ -24,6 +24,8 @@ interface Prefs {
   project?: string;
   harness?: string;
   mode?: Mode;
+  /** The settings' defaults, as last seen. */
+  usual?: { harness: string; mode: Mode };
   /** By harness. */
   options: Record<string, Options>;
 }

@@ -68,7 +68,7 @@ function Tab({
     <RightClick actions={tabActions(thread, tab)}>
       <li
         ref={selected ? reveal : undefined}
-        className={`group relative flex h-7 max-w-64 narrow:max-w-36 items-center rounded-md ${selected ? "shrink-0 bg-selected" : "min-w-24 text-muted hover:bg-hover"}`}
+        className={`group relative flex h-7 max-w-64 narrow:max-w-36 items-center rounded-md ${selected ? "shrink-0 bg-selected" : `${mixed ? "min-w-44" : "min-w-24"} text-muted hover:bg-hover narrow:min-w-24`}`}
       >
         <a
           href={threadHref(thread.id, tab.id)}
@@ -81,7 +81,7 @@ function Tab({
           <StateMark state={tab.state} />
           <span className="truncate">{name}</span>
           {mixed && harness !== name && (
-            <span className="shrink-[3] truncate text-sm text-muted narrow:hidden">{harness}</span>
+            <span className="max-w-24 shrink-0 truncate text-sm text-muted narrow:hidden">{harness}</span>
           )}
           <span className="sr-only">, {stateWords[tab.state]}</span>
         </a>

@@ -1,4 +1,5 @@
 import { Folder, FolderPlus, MessagesSquare } from "lucide-react";
+import { useEffect } from "react";
 import { call } from "../api/client";
 import { useCall, useHarnesses, useKinds } from "../api/queries";
 import type { Project } from "../api/types";
@@ -18,7 +19,7 @@ import { useStore } from "../state/store";
 import { expectThread } from "../state/sync";
 import { Logo } from "../ui/Logo";
 import { Picker } from "../ui/Menu";
-import { chooseHarness, chooseProject } from "./choices";
+import { chooseHarness, chooseProject, noteDefaults } from "./choices";
 
 export function NewThreadPage() {
   const blank = useStore(({ overview }) => overview.projects.length + overview.threads.length === 0);
@@ -31,6 +32,7 @@ function NewThread() {
   const projects = useStore((store) => store.overview.projects);
   const project = chooseProject(projects, prefs.project);
   const settings = useCall("settings.get", {});
+  useEffect(() => settings.data && noteDefaults(settings.data.harness, settings.data.permissions), [settings.data]);
   const kinds = useKinds()?.filter(({ enabled }) => enabled) ?? [];
   const checked = useHarnesses().data;
   // Until the settings are read, a guess would start the wrong harness to ask for its models.

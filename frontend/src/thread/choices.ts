@@ -1,4 +1,5 @@
-import type { Harness, HarnessKind, Project } from "../api/types";
+import type { Harness, HarnessKind, Mode, Project } from "../api/types";
+import { usePrefs } from "../state/prefs";
 
 /** The project chosen last, or the first if that one is gone. An empty choice means none. */
 export const chooseProject = (projects: Project[], chosen: string | undefined) =>
@@ -13,4 +14,13 @@ export function chooseHarness(kinds: HarnessKind[], chosen?: string, usual?: str
   const ready = checked.filter(({ ready }) => ready).map(({ name }) => name);
   const fit = ready.includes(usual ?? "") ? usual : ready[0];
   return named(chosen) ?? kinds.find(({ scripted }) => scripted) ?? named(fit) ?? named(usual) ?? kinds[0];
+}
+
+/** A default that has changed in the settings is newer than the choice made last, so it takes its place. */
+export function noteDefaults(harness: string, mode: Mode) {
+  usePrefs.setState((prefs) => ({
+    usual: { harness, mode },
+    ...(prefs.usual && prefs.usual.harness !== harness && { harness: undefined }),
+    ...(prefs.usual && prefs.usual.mode !== mode && { mode: undefined }),
+  }));
 }
