@@ -85,7 +85,7 @@ linters:
             - { pkg: osmia/, desc: an adapter imports only other adapters and wire }
         engine:
           list-mode: lax
-          files: ["**/core/{conversation,gate,inbox,budget,workspace,terminal}/**", "!$test"]
+          files: ["**/core/{conversation,gate,inbox,budget,workspace,attachment,terminal}/**", "!$test"]
           deny:
             - { pkg: osmia/core/schedule, desc: the engine knows no feature }
             - { pkg: osmia/core/review, desc: the engine knows no feature }
@@ -96,7 +96,7 @@ linters:
         below-the-doors:
           list-mode: lax
           files:
-            - "**/core/{conversation,gate,inbox,budget,workspace,terminal}/**"
+            - "**/core/{conversation,gate,inbox,budget,workspace,attachment,terminal}/**"
             - "**/core/{schedule,review,room,bot,workflow,host}/**"
             - "!$test"
           deny:

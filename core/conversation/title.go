@@ -35,7 +35,7 @@ func (r *runner) nameThread(prompt string) {
 			return err
 		}
 		if wanted && strings.HasSuffix(row.Thread.Title, "…") {
-			tx.After(func() { r.working.Go(func() { r.Engine.title(kind, row, asked.Prompt.Text) }) })
+			tx.After(func() { r.working.Go(func() { r.title(kind, row, asked.Prompt.Text) }) })
 		}
 		return tx.SetTitle(ctx, store.SetTitleParams{ID: row.Thread.ID, Title: row.Thread.Title, Named: true})
 	})
