@@ -72,7 +72,7 @@ test("a conversation moves to a terminal program, whose terminal is its own pane
   expect(await page.getByRole("tab").allInnerTexts()).toEqual(["sh"]);
   await button(page, "Hide terminal pane").click();
 
-  await page.getByRole("tabpanel").click();
+  await page.getByRole("textbox", { name: "Terminal input" }).focus();
   await enter(page, "exit");
   await page.getByText("Shell has exited.").waitFor();
   await button(page, "Start it again").click();
