@@ -1,4 +1,5 @@
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { expectAccessible } from "./axe";
@@ -42,6 +43,21 @@ test("find reaches matches that are not loaded, folded away or deep in a box", a
   await page.keyboard.press("Escape");
   await search.waitFor({ state: "detached" });
   expect(await page.evaluate(() => CSS.highlights.size)).toBe(0);
+
+  await button(page, "Thread actions").click();
+  await page.getByRole("menuitem", { name: "Find in thread" }).click();
+  await page.getByRole("menu").waitFor({ state: "detached" });
+  await page.keyboard.type("sight");
+  await expect.poll(() => found(page)).toBe("sight");
+
+  await page.keyboard.press("Escape");
+  await page.keyboard.press(process.platform === "darwin" ? "Meta+K" : "Control+Shift+K");
+  await page.getByRole("dialog").getByRole("combobox").fill("find in thread");
+  await page.keyboard.press("Enter");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  await page.getByLabel("Find in thread").and(page.locator(":focus")).waitFor();
+  await page.keyboard.type("hay");
+  await expect.poll(() => found(page)).toBe("Hay");
 });
 
 test("a reply and a thread are copied as Markdown, and the thread is saved in each format", async () => {
@@ -105,4 +121,13 @@ test("a prompt shows its image and its file, and a handoff leaves a marker", asy
   await button(transcript(page), "comb.png").click();
   const shown = page.getByRole("dialog").getByRole("img", { name: "comb.png" });
   await expect.poll(() => shown.evaluate((img: HTMLImageElement) => img.naturalWidth)).toBe(1);
+});
+
+test("a terminal program's screen is not read as Markdown", async () => {
+  await writeFile(join(lab.daemon.env.OSMIA_HOME, "state", "settings.toml"), '[harness.shell]\nterminal = "sh -i"\n');
+  const { id } = await lab.daemon.thread({ harness: "shell", permissions: "full" });
+  await lab.daemon.turn(id, "printf '# **%s**\\n' bare");
+  const page = await lab.open(`#/thread/${id}`);
+  await page.getByRole("radio", { name: "Chat" }).click();
+  await replies(page).getByText("# **bare**").waitFor();
 });

@@ -21,8 +21,14 @@ export function FindBar({ log, show, close }: Props) {
   const field = useRef<HTMLInputElement>(null);
   const asked = useFinding();
   useEffect(() => {
-    field.current?.focus();
-    field.current?.select();
+    function take() {
+      field.current?.focus();
+      field.current?.select();
+    }
+    take();
+    // The palette, as it closes, hands the focus back to where it was.
+    const frame = requestAnimationFrame(() => document.activeElement !== field.current && take());
+    return () => cancelAnimationFrame(frame);
   }, [asked]);
   const [typed, setTyped] = useState("");
   const { tally, step, none } = useMatches(log, useSettled(typed), show);

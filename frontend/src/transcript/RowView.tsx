@@ -16,6 +16,8 @@ import { TurnEnd } from "./TurnEnd";
 interface Shared {
   /** Whether nothing follows it and nothing is running. */
   last: boolean;
+  /** Whether a reply is a terminal program's screen, and so not Markdown. */
+  screen: boolean;
   fold(key: string, unfolded: boolean): void;
 }
 
@@ -50,14 +52,14 @@ function Inside({ depth = 0, children }: { depth?: number; children: ReactNode }
 
 type ItemProps = Shared & { item: Item; unfolded: boolean; steps?: number };
 
-const ItemView = memo(function ItemView({ item: latest, last, unfolded, steps = 0, fold }: ItemProps) {
+const ItemView = memo(function ItemView({ item: latest, last, screen, unfolded, steps = 0, fold }: ItemProps) {
   const item = useUnlessSelected(latest.id, useDeferredValue(latest));
   const step = { item, unfolded, toggle: () => fold(item.id, !unfolded) };
   switch (item.kind) {
     case "prompt":
       return <PromptBubble prompt={item} whole={unfolded} showAll={step.toggle} menu={<ItemMenu item={item} />} />;
     case "reply":
-      return <Reply item={item} />;
+      return <Reply item={item} screen={screen} />;
     case "thinking":
       return <Thinking {...step} />;
     case "tool":
@@ -84,13 +86,22 @@ const ItemView = memo(function ItemView({ item: latest, last, unfolded, steps = 
   }
 });
 
-function Reply({ item }: { item: Item }) {
+function Reply({ item, screen }: { item: Item; screen: boolean }) {
   return (
     <article
       aria-label={item.parent ? "From the subagent" : "Reply"}
       className={`group/item relative ${item.parent ? "py-1 *:text-base/relaxed" : "py-2 narrow:pr-4"}`}
     >
-      <Markdown text={item.text} streaming={item.seq === 0} />
+      {screen ? (
+        <pre
+          tabIndex={0}
+          className="overflow-x-auto rounded-xl border border-line bg-sunken px-3.5 py-2.5 text-sm/[1.65]"
+        >
+          {item.text}
+        </pre>
+      ) : (
+        <Markdown text={item.text} streaming={item.seq === 0} />
+      )}
       {item.partial && <p className="mt-1 text-sm text-muted italic">Cut short</p>}
       {item.seq > 0 && !item.parent && (
         <div className="absolute inset-y-1.5 -right-7 narrow:-right-3">

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowDown, MessageSquare } from "lucide-react";
 import { useCallback, useEffect, useImperativeHandle, type Ref } from "react";
+import { useKind } from "../api/queries";
 import type { Conversation, InboxItem, Thread } from "../api/types";
 import { FindBar } from "../find/FindBar";
 import { closeFind, useFind } from "../find/finding";
@@ -71,6 +72,10 @@ function Rows({ thread, tab, log, ref }: Props & { tab: Conversation; log: Log }
     holdIfAtEnd();
     scroller.current?.focus();
   }
+  // What came before a handoff may be from another harness.
+  const screensAfter = useKind(tab.harness)?.onScreen
+    ? rows.findLastIndex((row) => "item" in row && row.item.kind === "handoff")
+    : Infinity;
   const card = rows.findLast((row) => "waiting" in row)?.waiting;
 
   return (
@@ -98,6 +103,7 @@ function Rows({ thread, tab, log, ref }: Props & { tab: Conversation; log: Log }
               <RowView
                 row={rows[index] as Row}
                 last={index === rows.length - 1 && !isBusy(tab) && !thread.archived}
+                screen={index > screensAfter}
                 fold={fold}
               />
             </div>
