@@ -137,7 +137,7 @@ func gather(threads []wire.Thread, row store.ListThreadsRow) []wire.Thread {
 	thread.Conversations = append(thread.Conversations, wire.Conversation{
 		ID: c.ID, Harness: c.Harness, Model: c.Model, Permissions: c.Permissions, State: state, Parked: !row.Live,
 		Title: c.Title, Effort: c.Effort, Plan: c.Planning, Fast: c.Fast, Wait: waitOf(c), View: c.Showing, Terminal: row.Terminal,
-		Briefed: c.Brief != "", Progress: store.Decode[wire.Progress](c.Progress),
+		Running: c.Turn != "", Briefed: c.Brief != "", Progress: store.Decode[wire.Progress](c.Progress),
 	})
 	if slices.Index(byUrgency, state) > slices.Index(byUrgency, thread.State) {
 		thread.State = state

@@ -34,6 +34,7 @@ type Conversation struct {
 	Fast        bool   `json:"fast,omitempty"`
 	Permissions Mode   `json:"permissions" enum:"ask,edits,full"`
 	State       State  `json:"state" enum:"idle,working,needs-you,waiting,failed"`
+	Running     bool   `json:"running,omitempty" doc:"A turn is under way."`
 	Wait        *Wait  `json:"wait,omitempty" doc:"Why prompts are not being sent."`
 	Parked      bool   `json:"parked" doc:"No harness process is running. The next prompt resumes it."`
 	View        View   `json:"view" enum:"chat,terminal"`

@@ -1419,6 +1419,8 @@ export interface components {
             /** @enum {string} */
             permissions: "ask" | "edits" | "full";
             plan?: boolean;
+            /** @description A turn is under way. */
+            running?: boolean;
             /** @enum {string} */
             state: "idle" | "working" | "needs-you" | "waiting" | "failed";
             /** @description The terminal that runs its TUI. */

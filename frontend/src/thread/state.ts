@@ -8,10 +8,11 @@ export const stateWords: Record<ThreadState, string> = {
   failed: "Failed",
 };
 
-/** Whether there is a turn or a wait to stop. */
-export const isBusy = ({ state }: Thread | Conversation) => state !== "idle" && state !== "failed";
+/** Whether a turn is running or about to. A plan can need the owner after its turn has ended. */
+export const hasTurn = ({ state, running }: Conversation) => state === "working" || running === true;
 
-export const hasTurn = ({ state }: Conversation) => state === "working" || state === "needs-you";
+/** Whether there is a turn or a wait to stop. */
+export const isBusy = (conversation: Conversation) => hasTurn(conversation) || conversation.state === "waiting";
 
 export const titleOf = (thread: Thread) => thread.title || "New thread";
 
