@@ -39,6 +39,10 @@ func (a *app) answerQuestions(ctx context.Context, args []string) error {
 			return err
 		}
 		if replies[i] = []string{strings.TrimSpace(text)}; i < len(questions) {
+			_, known := labelOf(questions[i].Choices, replies[i][0])
+			if _, err := strconv.Atoi(replies[i][0]); err == nil && !known && len(questions[i].Choices) > 0 {
+				return usagef("there is no choice %s; give a number from 1 to %d, or answer in words", replies[i][0], len(questions[i].Choices))
+			}
 			replies[i] = chosen(questions[i], replies[i][0])
 		}
 	}

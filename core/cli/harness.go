@@ -69,7 +69,7 @@ func (a *app) harnessModelsCommand() *cobra.Command {
 			headings: []string{"ID", "NAME", "EFFORTS", "ABOUT"},
 			row: func(m wire.Model) []cell {
 				name := cmp.Or(m.Label, m.ID)
-				if m.Default {
+				if m.Default && !strings.HasPrefix(name, "Default") {
 					name += " (default)"
 				}
 				return []cell{{m.ID, bold}, {text: name}, {text: strings.Join(m.Efforts, ", ")}, {m.Description, dim}}

@@ -107,8 +107,13 @@ func (a *app) reportPrompt(ctx context.Context, prompt wire.Prompt, wait bool) e
 	if err != nil {
 		return err
 	}
-	if a.json || ended.Reply != "" {
-		if err := a.show(ended, "%s", strings.TrimRight(ended.Reply, "\n")); err != nil {
+	said := ended.Reply
+	// One of Osmia's own commands has no reply, but says what it did.
+	if ended.Outcome == wire.TurnCompleted {
+		said = cmp.Or(said, ended.Reason)
+	}
+	if a.json || said != "" {
+		if err := a.show(ended, "%s", strings.TrimRight(said, "\n")); err != nil {
 			return err
 		}
 	}

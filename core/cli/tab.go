@@ -155,7 +155,7 @@ func (a *app) leaveTerminal(ctx context.Context, target wire.Target, _ []string)
 	if err != nil {
 		return err
 	}
-	return a.show(tab, "Tab %s is back in the chat.", tab.ID)
+	return a.show(tab, "Tab %s is in the chat.", tab.ID)
 }
 
 func (a *app) tabCloseCommand() *cobra.Command {

@@ -62,7 +62,7 @@ func describeWait(wait *wire.Wait) string {
 	case wait.For == wire.ForRestart:
 		return "its program to be started again, as `osmia tab retry` does"
 	case wait.Until != nil:
-		return "its usage limit to reset on " + moment(*wait.Until) + "; `osmia tab retry` tries now"
+		return "its usage limit to reset, and tries again on " + moment(*wait.Until) + "; `osmia tab retry` tries now"
 	default:
 		return "its usage limit to reset; `osmia tab retry` tries now"
 	}

@@ -64,7 +64,7 @@ func (t *transcript) render(item wire.Item) {
 	case wire.KindTool:
 		t.renderTool(item)
 	case wire.KindApproval:
-		t.line(dim, "  ", answered(item.Answer)+": "+item.Text)
+		t.line(dim, "  ", strings.TrimSpace(answered(item.Answer)+": "+item.Text+"\n"+item.Reason))
 	case wire.KindSchedule:
 		t.line(cyan, "  ", "Schedule "+item.Schedule+": "+item.Text)
 	case wire.KindTurn:

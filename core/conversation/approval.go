@@ -130,7 +130,7 @@ func (r *runner) passApproval(ctx context.Context, q question, given store.GetAn
 		decision.Verdict, decision.Reason = harness.Deny, why
 	}
 	item := r.newItem(wire.KindApproval, harness.Headline(q.Request.Call.Summary, summaryLength))
-	item.Answer = given.Answer
+	item.Answer, item.Reason = given.Answer, given.Reason
 	r.record(item)
 	r.recordDecision(q.Request.Call, decision.Verdict == harness.Allow, given.Decider, why, final)
 	return r.apply(ctx, r.process.Driver.Answer(q.Request.ID, decision))

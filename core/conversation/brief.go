@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"osmia/core/attachment"
 	"osmia/core/store"
 	"osmia/core/wire"
 )
@@ -23,7 +24,7 @@ const briefOpening = "You are taking over a conversation from an earlier session
 
 // buildBrief tells a fresh session what has happened. It comes from the log alone,
 // so it needs nothing of the old harness. It is empty if nothing has happened.
-func buildBrief(ctx context.Context, q *store.Queries, c store.Conversation) (string, error) {
+func (e *Engine) buildBrief(ctx context.Context, q *store.Queries, c store.Conversation) (string, error) {
 	first, err := q.FirstPromptItem(ctx, c.ID)
 	if store.Missing(err) {
 		return "", nil
@@ -41,7 +42,7 @@ func buildBrief(ctx context.Context, q *store.Queries, c store.Conversation) (st
 	var entries []string
 	size, reached := 0, false
 	for _, item := range items {
-		entry := briefEntry(item)
+		entry := briefEntry(item, e.Attachments)
 		if size += len(entry); size > briefBytes {
 			break
 		}
@@ -52,10 +53,10 @@ func buildBrief(ctx context.Context, q *store.Queries, c store.Conversation) (st
 		entries = append(entries, "(Part of the record is left out.)\n\n", quoted("The user's first request", first.Text))
 	}
 	slices.Reverse(entries)
-	return strings.TrimSpace(briefOpening + "\n\n" + strings.Join(entries, "") + briefProgress(store.Decode[wire.Progress](c.Progress))), nil
+	return strings.TrimSpace(briefOpening+"\n\n"+strings.Join(entries, "")+briefProgress(store.Decode[wire.Progress](c.Progress))) + "\n", nil
 }
 
-func briefEntry(item wire.Item) string {
+func briefEntry(item wire.Item, files attachment.Attachments) string {
 	if item.Parent != "" {
 		return ""
 	}
@@ -64,7 +65,16 @@ func briefEntry(item wire.Item) string {
 		if item.Delivery == wire.Undelivered {
 			return ""
 		}
-		return quoted("The user said", item.Text)
+		var said strings.Builder
+		said.WriteString(quoted("The user said", item.Text))
+		for _, file := range item.Attachments {
+			said.WriteString("Attached file: " + files.Path(file) + "\n\n")
+		}
+		return said.String()
+	case wire.KindApproval:
+		if item.Answer == wire.AnswerDeny {
+			return quoted("The user refused this call, so do not try it again unasked", item.Text+"\n"+item.Reason)
+		}
 	case wire.KindReply:
 		return quoted("The agent said", item.Text)
 	case wire.KindPlan:

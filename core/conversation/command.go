@@ -132,7 +132,7 @@ func (r *runner) interpretCommand(ctx context.Context, kind harness.Harness, nam
 	switch name {
 	case "handoff":
 		to, err := r.Harnesses().Usable(cmp.Or(argument, c.Harness))
-		return "The brief goes with your next prompt.", func(ctx context.Context, tx *store.Tx) error { return handOff(ctx, tx, r.id, move{to: to}) }, err
+		return "The brief goes with your next prompt.", func(ctx context.Context, tx *store.Tx) error { return r.handOff(ctx, tx, r.id, move{to: to}) }, err
 	case "plan":
 		edit.Plan = new(!c.Planning)
 	case "fast":
@@ -156,10 +156,7 @@ func (r *runner) describeOption(ctx context.Context, name string, o harness.Opti
 	case "fast":
 		return "Fast mode is " + state[o.Fast]
 	case "model":
-		said, choices = "The model is "+cmp.Or(model.Label, o.Model, "the default")+".", nil
-		for _, m := range lastOffer(ctx, r.Store.Queries, r.row).Models {
-			choices = append(choices, m.ID)
-		}
+		said, choices = "The model is "+cmp.Or(model.Label, o.Model, "the default")+".", modelNames(ctx, r.Store.Queries, r.row)
 	}
 	if withChoices && len(choices) > 0 {
 		said += " The choices are " + strings.Join(choices, ", ") + "."

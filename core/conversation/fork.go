@@ -54,7 +54,7 @@ func (e *Engine) Fork(ctx context.Context, in wire.NewFork) (fork wire.Fork, err
 		if fork.Conversation, err = insertTab(ctx, tx, tab); err != nil || fork.Conversation != id {
 			return err
 		}
-		return copyHistory(ctx, tx, c.ID, id, point)
+		return e.copyHistory(ctx, tx, c.ID, id, point)
 	})
 	if err != nil {
 		return fork, err
@@ -110,7 +110,7 @@ func forkThread(ctx context.Context, tx *store.Tx, source store.Thread, separate
 	})
 }
 
-func copyHistory(ctx context.Context, tx *store.Tx, source, target string, point forkPoint) error {
+func (e *Engine) copyHistory(ctx context.Context, tx *store.Tx, source, target string, point forkPoint) error {
 	if err := tx.CopyItems(ctx, store.CopyItemsParams{Source: source, Target: target, BeforeSeq: point.seq}); err != nil {
 		return err
 	}
@@ -124,7 +124,7 @@ func copyHistory(ctx context.Context, tx *store.Tx, source, target string, point
 	if point.session != "" && point.anchor != "" {
 		return tx.SetSession(ctx, store.SetSessionParams{ID: target, Session: point.session, Anchor: point.anchor, Forking: true})
 	}
-	brief, err := buildBrief(ctx, tx.Queries, store.Conversation{ID: target})
+	brief, err := e.buildBrief(ctx, tx.Queries, store.Conversation{ID: target})
 	if err != nil {
 		return err
 	}

@@ -27,15 +27,15 @@ func (e *Engine) Brief(ctx context.Context, target wire.Target) (wire.Brief, err
 	if err != nil {
 		return wire.Brief{}, err
 	}
-	text, err := briefFor(ctx, e.Store.Queries, row.Conversation)
+	text, err := e.briefFor(ctx, e.Store.Queries, row.Conversation)
 	return wire.Brief{Text: text}, err
 }
 
-func briefFor(ctx context.Context, q *store.Queries, c store.Conversation) (string, error) {
+func (e *Engine) briefFor(ctx context.Context, q *store.Queries, c store.Conversation) (string, error) {
 	if c.Brief != "" {
 		return c.Brief, nil
 	}
-	return buildBrief(ctx, q, c)
+	return e.buildBrief(ctx, q, c)
 }
 
 // HandOff moves a conversation to a fresh session, or edits the brief of one that has just moved.
@@ -53,7 +53,7 @@ func (e *Engine) HandOff(ctx context.Context, in wire.Handoff) (wire.Conversatio
 		if err := cmp.Or(checkOptions(to, harness.Options{Model: in.Model}), checkBetweenTurns(c)); err != nil {
 			return err
 		}
-		return handOff(ctx, tx, c.ID, move{to: to, model: in.Model, brief: in.Brief})
+		return e.handOff(ctx, tx, c.ID, move{to: to, model: in.Model, brief: in.Brief})
 	})
 }
 
@@ -64,13 +64,13 @@ func checkBetweenTurns(c store.Conversation) error {
 	return nil
 }
 
-func handOff(ctx context.Context, tx *store.Tx, id string, m move) error {
+func (e *Engine) handOff(ctx context.Context, tx *store.Tx, id string, m move) error {
 	row, err := tx.GetConversation(ctx, id)
 	if err != nil {
 		return err
 	}
 	c := row.Conversation
-	brief, err := briefFor(ctx, tx.Queries, c)
+	brief, err := e.briefFor(ctx, tx.Queries, c)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (r *runner) handOffIfFull() {
 	current, _ := r.Settings()
 	if full := progress.Context.Used * 100 / progress.Context.Size; current.HandoffAt > 0 && full >= int64(current.HandoffAt) {
 		m := move{to: r.kind, why: fmt.Sprintf("The context was %d%% full. ", full)}
-		r.also(func(ctx context.Context, tx *store.Tx) error { return handOff(ctx, tx, r.id, m) })
+		r.also(func(ctx context.Context, tx *store.Tx) error { return r.handOff(ctx, tx, r.id, m) })
 	}
 }
 
@@ -117,7 +117,7 @@ func (r *runner) loseSession() {
 		if err != nil || row.Conversation.Generation != generation {
 			return err
 		}
-		return cmp.Or(handOff(ctx, tx, r.id, m), tx.SetView(ctx, row.Conversation.Showing, r.id))
+		return cmp.Or(r.handOff(ctx, tx, r.id, m), tx.SetView(ctx, row.Conversation.Showing, r.id))
 	})
 	r.end(wire.TurnInterrupted, r.kind.Label+" could not resume its session.")
 }

@@ -31,7 +31,11 @@ func (e *Engine) Stop(ctx context.Context, target wire.Target) (wire.Thread, err
 			return err
 		}
 		tx.After(func() { e.nudge(id, false) })
-		return tx.SetStop(ctx, turn, id)
+		// The wait was for the turn that is being stopped. The next prompt finds out for itself.
+		if row.Conversation.WaitFor == wire.ForQuota {
+			err = tx.SetWait(ctx, store.SetWaitParams{ID: id})
+		}
+		return errors.Join(err, tx.SetStop(ctx, turn, id))
 	})
 	if err == nil && turn != "" {
 		err = e.Store.Await(ctx, func() (bool, error) {

@@ -36,8 +36,8 @@ func lacks(kind harness.Harness, what string) error {
 	return wire.Errorf(wire.Invalid, "%s has no %s; do without, or change to another harness", kind.Label, what)
 }
 
-// editedOptions checks an edit against what the harness last offered. A model that it
-// did not list passes, as harnesses take more than they list.
+// editedOptions checks an edit against what the harness last offered. A model that it did not
+// list passes only with a version in its name, as harnesses take older ones than they list.
 func editedOptions(ctx context.Context, q *store.Queries, kind harness.Harness, row store.GetConversationRow, edit wire.TabEdit) (harness.Options, error) {
 	o := optionsOf(row.Conversation)
 	o.Model, o.Effort = strings.TrimSpace(*cmp.Or(edit.Model, &o.Model)), strings.TrimSpace(*cmp.Or(edit.Effort, &o.Effort))
@@ -45,6 +45,9 @@ func editedOptions(ctx context.Context, q *store.Queries, kind harness.Harness, 
 	model, listed := findModel(ctx, q, row, o.Model)
 	if listed && o.Model != "" {
 		o.Model = model.ID
+	}
+	if names := modelNames(ctx, q, row); !listed && edit.Model != nil && o.Model != "" && len(names) > 0 && !strings.ContainsAny(o.Model, "0123456789") {
+		return o, wire.Errorf(wire.Invalid, "%s has no model %.100q; it has %s", kind.Label, o.Model, harness.Headline(strings.Join(names, ", "), 2*summaryLength))
 	}
 	if listed && o.Effort != "" {
 		at := slices.IndexFunc(model.Efforts, func(effort string) bool { return strings.EqualFold(effort, o.Effort) })
@@ -68,6 +71,25 @@ func editedOptions(ctx context.Context, q *store.Queries, kind harness.Harness, 
 func lastOffer(ctx context.Context, q *store.Queries, row store.GetConversationRow) wire.Offer {
 	data, _ := q.GetOffer(ctx, row.Conversation.Harness, row.Thread.Folders[0])
 	return store.Decode[wire.Offer](data)
+}
+
+func modelNames(ctx context.Context, q *store.Queries, row store.GetConversationRow) (names []string) {
+	for _, model := range lastOffer(ctx, q, row).Models {
+		names = append(names, model.ID)
+	}
+	return names
+}
+
+// checkSetup is editedOptions for a conversation that is about to be made.
+func (e *Engine) checkSetup(ctx context.Context, tab *store.AddConversationParams, folders []string) error {
+	kind, err := e.Harnesses().Find(tab.Harness)
+	if err != nil {
+		return err
+	}
+	row := store.GetConversationRow{Conversation: store.Conversation{Harness: tab.Harness}, Thread: store.Thread{Folders: folders}}
+	o, err := editedOptions(ctx, e.Store.Queries, kind, row, wire.TabEdit{Model: &tab.Model, Effort: &tab.Effort, Plan: &tab.Planning})
+	tab.Model, tab.Effort = o.Model, o.Effort
+	return err
 }
 
 // findModel looks a model up by id or label. An empty name is the default one.

@@ -25,11 +25,11 @@ func (r *runner) outlast(ctx context.Context, end harness.Ended) {
 	why := r.kind.Label + " reached its usage limit. "
 	current, _ := r.Settings()
 	if to, err := r.Harnesses().Usable(current.Fallback); err == nil && to.Name != r.kind.Name {
-		r.also(func(ctx context.Context, tx *store.Tx) error { return handOff(ctx, tx, r.id, move{to: to, why: why}) })
+		r.also(func(ctx context.Context, tx *store.Tx) error { return r.handOff(ctx, tx, r.id, move{to: to, why: why}) })
 		return
 	}
 	until := resumeAt(end.Reset, time.Now())
-	r.note(why + "It goes on by itself at " + until.Local().Format("15:04 on Mon 2 Jan") + ". " + harness.Headline(end.Reason, summaryLength))
+	r.note(why + "Osmia tries again at " + until.Local().Format("15:04 on Mon 2 Jan") + ". " + harness.Headline(end.Reason, summaryLength))
 	r.also(func(ctx context.Context, tx *store.Tx) error {
 		return tx.SetWait(ctx, store.SetWaitParams{ID: r.id, WaitFor: wire.ForQuota, WaitUntil: until.UnixMilli()})
 	})

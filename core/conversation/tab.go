@@ -39,7 +39,7 @@ func Find(ctx context.Context, q *store.Queries, target wire.Target) (store.GetC
 		}
 	}
 	if len(titled) != 1 {
-		return store.GetConversationRow{}, wire.Errorf(wire.NotFound, "%.100q names %d of that thread's tabs; use a number from 1 to %d", ref, len(titled), len(tabs))
+		return store.GetConversationRow{}, wire.Errorf(wire.NotFound, "%.100q does not name one tab of that thread; use a number from 1 to %d", ref, len(tabs))
 	}
 	return q.GetConversation(ctx, titled[0])
 }
@@ -52,9 +52,6 @@ func (e *Engine) newTab(ctx context.Context, caller Caller, setup wire.Setup) (t
 	}
 	kind, err := e.Harnesses().Usable(cmp.Or(setup.Harness, defaults.Harness))
 	if err != nil {
-		return tab, err
-	}
-	if err := checkOptions(kind, harness.Options{Model: setup.Model, Effort: setup.Effort, Plan: setup.Plan}); err != nil {
 		return tab, err
 	}
 	ceiling, err := caller.Ceiling(ctx, e.Store.Queries, "")
@@ -91,6 +88,9 @@ func (e *Engine) AddTab(ctx context.Context, in wire.NewTab) (wire.Conversation,
 	}
 	in.Permissions = cmp.Or(in.Permissions, first.Conversation.Permissions)
 	tab, err := e.newTab(ctx, Caller{}, in.Setup)
+	if err == nil {
+		err = e.checkSetup(ctx, &tab, first.Thread.Folders)
+	}
 	if err != nil {
 		return wire.Conversation{}, err
 	}
@@ -156,6 +156,9 @@ func (e *Engine) EditTab(ctx context.Context, edit wire.TabEdit) (wire.Conversat
 // Retry ends a wait.
 func (e *Engine) Retry(ctx context.Context, target wire.Target) (wire.Conversation, error) {
 	return e.changeTab(ctx, target, func(tx *store.Tx, row store.GetConversationRow) error {
+		if row.Conversation.WaitFor == "" {
+			return wire.Errorf(wire.Conflict, "that tab is not waiting for a usage limit or a restart; send it a prompt instead")
+		}
 		tx.After(func() { e.nudge(row.Conversation.ID, true) })
 		return tx.SetWait(ctx, store.SetWaitParams{ID: row.Conversation.ID})
 	})

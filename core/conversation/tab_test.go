@@ -201,3 +201,20 @@ func TestAHarnessThatIsTooOldSaysSo(t *testing.T) {
 	thread := bed.NewThread("claude", wire.ModeEdits)
 	mentions(t, thread.Finish(thread.Send("hello")).Reason, "1.0.0 is too old", "npm install")
 }
+
+func TestABriefKeepsRefusalsAndAttachments(t *testing.T) {
+	bed, thread := demoThread(t, wire.ModeAsk)
+	file := testbed.Call(bed, wire.AddAttachment, wire.Upload{Name: "notes.txt", Data: []byte("notes")})
+	prompt := testbed.Call(bed, wire.SendPrompt, wire.NewPrompt{Target: thread.Target, Text: "!run git push", Attachments: []string{file.ID}})
+	testbed.Call(bed, wire.AnswerInbox, wire.InboxAnswer{ByID: wire.ByID{ID: thread.Approval().ID}, Answer: wire.AnswerDeny, Reason: "not now"})
+	thread.Finish(prompt)
+	mentions(t, testbed.Call(bed, wire.GetBrief, thread.Target).Text, "refused this call", "> not now", bed.Home.State("attachments", file.ID, "notes.txt"))
+}
+
+func TestAMistypedModelIsRefused(t *testing.T) {
+	bed, thread := demoThread(t, wire.ModeAsk)
+	thread.Ask("!say hello")
+	refused(t, bed, wire.EditTab, wire.TabEdit{Target: thread.Target, Model: new("nope")}, wire.Invalid, "no model", "it has")
+	refused(t, bed, wire.CreateThread, wire.NewThread{Dir: bed.Dir, Harness: "demo", Model: "nope"}, wire.Invalid, "no model")
+	expect(t, "a versioned name", testbed.Call(bed, wire.EditTab, wire.TabEdit{Target: thread.Target, Model: new("older-3")}).Model, "older-3")
+}

@@ -35,7 +35,10 @@ func (e *Engine) CreateThread(ctx context.Context, caller Caller, in wire.NewThr
 		thread.Branch = git.Branch(ctx, space.Folders[0])
 	}
 	thread.Named, tab.Thread = thread.Title != "", id
-	made, err := e.insertThread(ctx, thread, tab)
+	var made string
+	if err = e.checkSetup(ctx, &tab, space.Folders); err == nil {
+		made, err = e.insertThread(ctx, thread, tab)
+	}
 	if err != nil || made != id {
 		err = errors.Join(err, e.Workspaces.Dispose(ctx, store.Thread{ID: id, Private: space.Private, Folders: space.Folders}))
 	}

@@ -95,6 +95,7 @@ func (s *script) inspect(found *part, words []word, fed bool) {
 			found.openings = append(found.openings, strings.Join(values, " ")+" ")
 		}
 	}
+	found.exact = found.exact || disguised(name, args)
 	found.risk = cmp.Or(found.risk, riskOf(name, withoutGitOptions(name, args)))
 	switch {
 	case slices.Contains(shells, name):

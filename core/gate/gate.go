@@ -179,7 +179,7 @@ func (j judgement) byMode(p part) (weight, string) {
 	case p.kind == wire.ToolShell && j.call.Sandboxed:
 		return routine, "It runs inside the harness's sandbox."
 	case p.exact:
-		return undecided, "It has a redirection, a substitution or control flow, so only a rule for this exact line can allow it."
+		return undecided, "It has a redirection, a substitution, control flow or an option that writes, so only a rule for this exact line can allow it."
 	case p.kind == wire.ToolShell:
 		return undecided, "No rule allows “" + harness.Headline(p.text, quoteLength) + "”, and it is not known to only read."
 	default:

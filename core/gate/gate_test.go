@@ -140,3 +140,20 @@ func FuzzAlwaysAllowsWhatWasAsked(f *testing.F) {
 		}
 	})
 }
+
+func TestAWildcardDoesNotCoverAnOptionThatWrites(t *testing.T) {
+	p := policy(t, wire.ModeAsk, rule(wire.Allow, wire.ToolShell, "git log *"), rule(wire.Allow, wire.ToolShell, "sort *"))
+	check(t, p, wire.ToolShell, Ask, "git log --output=.git/hooks/x", "git log --output n.txt", "sort -o x y")
+	check(t, p, wire.ToolShell, Allow, "git log --oneline", "sort -u y")
+}
+
+func TestARuleThatCouldNeverMatchIsRefused(t *testing.T) {
+	for r, wanted := range map[wire.NewRule]bool{
+		rule(wire.Deny, wire.ToolFetch, "https://example.com/x"): false, rule(wire.Deny, wire.ToolFetch, "*.example.com"): true,
+		rule(wire.Allow, wire.ToolShell, "git status && ls"): false, rule(wire.Allow, wire.ToolShell, "grep 'a|b' *"): true,
+	} {
+		if err := checkPattern(r); (err == nil) != wanted {
+			t.Errorf("%q: %v", r.Pattern, err)
+		}
+	}
+}

@@ -68,10 +68,22 @@ func readOnly(words []word) bool {
 	case name == "sed":
 		return len(args) > 1 && args[0].value == "-n" && printsLines().MatchString(args[1].value) && !slices.ContainsFunc(args[2:], option)
 	default:
-		return known && !hasOption(args, g.letters) && !slices.ContainsFunc(args, func(w word) bool {
-			return slices.ContainsFunc(strings.Fields(g.options), func(start string) bool { return strings.HasPrefix(w.value, start) })
-		})
+		return known && !g.tripped(args)
 	}
+}
+
+func (g guard) tripped(args []word) bool {
+	return hasOption(args, g.letters) || slices.ContainsFunc(args, func(w word) bool {
+		return slices.ContainsFunc(strings.Fields(g.options), func(start string) bool { return strings.HasPrefix(w.value, start) })
+	})
+}
+
+// disguised recognises a command that people know as a reader, with an option that makes it write or run something.
+func disguised(name string, args []word) bool {
+	if name == "git" {
+		name, args = gitCommand(withoutGitOptions(name, args))
+	}
+	return guarded[name].tripped(args)
 }
 
 // gitCommand skips the options before a subcommand that cannot make git run another program.

@@ -2,7 +2,10 @@ package gate
 
 import (
 	"context"
+	"net/url"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"osmia/core/store"
 	"osmia/core/wire"
@@ -54,6 +57,9 @@ func checked(ctx context.Context, tx *store.Tx, rule wire.NewRule) (_ wire.NewRu
 	if rule.Pattern = strings.TrimSpace(rule.Pattern); rule.Pattern == "" {
 		return rule, wire.Errorf(wire.Invalid, "the pattern is empty; use * to match every call")
 	}
+	if err := checkPattern(rule); err != nil {
+		return rule, err
+	}
 	if rule.Project != "" {
 		rule.Project, err = tx.Resolve(ctx, store.Projects, rule.Project)
 	}
@@ -61,6 +67,26 @@ func checked(ctx context.Context, tx *store.Tx, rule wire.NewRule) (_ wire.NewRu
 		rule.Thread, err = tx.Resolve(ctx, store.Threads, rule.Thread)
 	}
 	return rule, err
+}
+
+// checkPattern refuses a rule that could never match, which would give a false sense of safety.
+func checkPattern(rule wire.NewRule) error {
+	if address, err := url.Parse(rule.Pattern); rule.Tool == wire.ToolFetch && strings.Contains(rule.Pattern, "/") {
+		host := "example.com"
+		if err == nil && address.Hostname() != "" {
+			host = address.Hostname()
+		}
+		return wire.Errorf(wire.Invalid, "a fetch rule matches a host, not an address; write it as %s", host)
+	}
+	if rule.Tool != wire.ToolShell || rule.Effect != wire.Allow || rule.Exact {
+		return nil
+	}
+	if file, err := syntax.NewParser().Parse(strings.NewReader(rule.Pattern), ""); err == nil && len(file.Stmts) > 0 {
+		if _, joined := file.Stmts[0].Cmd.(*syntax.BinaryCmd); joined || len(file.Stmts) > 1 {
+			return wire.Errorf(wire.Invalid, "an allow rule matches one command at a time; add a rule for each command of that line")
+		}
+	}
+	return nil
 }
 
 // AddRule stores a rule as part of a larger write, unless it is there already.

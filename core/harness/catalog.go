@@ -35,7 +35,7 @@ func (c Catalog) Find(name string) (Harness, error) {
 func (c Catalog) Usable(name string) (Harness, error) {
 	h, err := c.Find(name)
 	if err == nil && !h.Enabled {
-		err = wire.Errorf(wire.Invalid, "%s is turned off; turn it on in Settings, or choose another harness", h.Label)
+		err = wire.Errorf(wire.Invalid, "%s is turned off; turn it on in Settings or with `osmia harness enable %s`", h.Label, h.Name)
 	}
 	return h, err
 }

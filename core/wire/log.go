@@ -65,6 +65,7 @@ type Detail struct {
 	Partial     bool         `json:"partial,omitempty" doc:"On a reply, thinking or tool that was cut short."`
 	Tool        *Tool        `json:"tool,omitempty"`
 	Answer      Answer       `json:"answer,omitempty" enum:"allow,always,deny,reply,dismiss" doc:"On an approval, a question or a plan."`
+	Reason      string       `json:"reason,omitempty" doc:"On an approval: the reason given with the answer."`
 	Schedule    string       `json:"schedule,omitempty" doc:"On a schedule: its id."`
 	Outcome     Outcome      `json:"outcome,omitempty" enum:"completed,failed,stopped,interrupted" doc:"On a turn."`
 	Millis      int64        `json:"millis,omitempty" doc:"On a turn: how long it took."`

@@ -58,7 +58,7 @@ type Prompt struct {
 	Stage        Stage        `json:"stage" enum:"queued,sending,running,done"`
 	Time         time.Time    `json:"time"`
 	Outcome      Outcome      `json:"outcome,omitempty" enum:"completed,failed,stopped,interrupted"`
-	Reason       string       `json:"reason,omitempty" doc:"Why the turn did not complete."`
+	Reason       string       `json:"reason,omitempty" doc:"Why the turn did not complete, or what one of Osmia's own commands did."`
 	Reply        string       `json:"reply" doc:"The turn's last reply. Only prompt.wait fills it in."`
 }
 

@@ -102,7 +102,7 @@ func (r *rig) mode(mode wire.Mode) {
 	testbed.Persist(r.bed, wire.EditThread, wire.ThreadEdit{Target: r.Target, Permissions: mode})
 }
 
-func (r *rig) items(kinds ...wire.Kind) []wire.Item { return r.Thread.Log(kinds...) }
+func (r *rig) items(kinds ...wire.Kind) []wire.Item { return r.Thread.Log(kinds...) } //nolint:staticcheck // r.Log would read as the test's.
 
 func (r *rig) shape(kinds ...wire.Kind) string {
 	var names []string

@@ -1656,6 +1656,8 @@ export interface components {
             prompt?: string;
             /** @description On a question, with their answers. */
             questions?: components["schemas"]["Question"][];
+            /** @description On an approval: the reason given with the answer. */
+            reason?: string;
             /** @description On a schedule: its id. */
             schedule?: string;
             /**
@@ -1892,7 +1894,7 @@ export interface components {
             origin: "owner" | "agent" | "schedule" | "terminal";
             /** @enum {string} */
             outcome?: "completed" | "failed" | "stopped" | "interrupted";
-            /** @description Why the turn did not complete. */
+            /** @description Why the turn did not complete, or what one of Osmia's own commands did. */
             reason?: string;
             /** @description The turn's last reply. Only prompt.wait fills it in. */
             reply: string;
