@@ -48,7 +48,7 @@ test("approvals are answered in the thread or the inbox, and Always leaves a rul
   await button(page, "Deny…").click();
   await page.getByLabel("Reason").fill("Not now");
   await page.keyboard.press("Enter");
-  await page.getByText("Denied: touch refused").waitFor();
+  await page.getByText("Denied: touch refused (Not now)").waitFor();
   await expect(readFile(join(lab.daemon.home, "refused"))).rejects.toThrow("ENOENT");
 
   await send(page, "!run touch once");

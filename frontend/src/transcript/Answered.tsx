@@ -18,7 +18,7 @@ const approvals = {
   deny: { icon: ShieldX, words: "Denied" },
 };
 
-export function AnsweredApproval({ item: { answer, text } }: { item: Item }) {
+export function AnsweredApproval({ item: { answer, text, reason } }: { item: Item }) {
   const { icon: Icon, words } =
     answer === "allow" || answer === "always" || answer === "deny"
       ? approvals[answer]
@@ -28,6 +28,7 @@ export function AnsweredApproval({ item: { answer, text } }: { item: Item }) {
       <Icon className="mx-px size-[13px]" />
       <span className="truncate">
         {words}: {text}
+        {reason && ` (${reason})`}
       </span>
     </p>
   );
