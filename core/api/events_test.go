@@ -40,8 +40,9 @@ func TestReconnectingInMidReplyDoublesAndLosesNothing(t *testing.T) {
 				return fmt.Errorf("the client shows %q", shown)
 			case kills < 3 && len(shown) > 100*kills:
 				kills++
+				// Events from the last daemon may still be arriving.
+				testbed.Persist(bed, wire.GetStatus, wire.None{})
 				bed.Kill()
-				return nil
 			case shown == want:
 				testbed.Persist(bed, wire.StopThread, thread.Target)
 			}

@@ -40,6 +40,11 @@ func (r *runner) launch(ctx context.Context, next store.Prompt) (err error) {
 		if ctx.Err() != nil || errors.Is(err, syscall.ENOSPC) {
 			return err
 		}
+		if r.falseStarts++; errors.Is(err, holder.ErrGone) && r.falseStarts <= maxFalseStarts {
+			r.stale = true
+			return nil
+		}
+		r.falseStarts = 0
 		return r.failStart(ctx, "The agent could not start: "+err.Error()+".")
 	}
 	r.process = &checkpoint{Holder: id, Generation: c.Generation, Screen: launch.Screen != "", Driver: r.kind.NewDriver(), Since: time.Now()}

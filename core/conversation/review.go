@@ -64,21 +64,21 @@ func (r *runner) startReview(card string, call harness.Call) {
 }
 
 func (e *Engine) review(reviewer, conversation, card string, call harness.Call, shown reviewed) {
-	ctx, cancel := context.WithTimeout(e.jobs, reviewLimit)
+	ctx := e.jobs
+	unanswered, cancel := context.WithTimeout(ctx, reviewLimit)
 	defer cancel()
 	e.working.Go(func() {
 		defer cancel()
-		_ = e.Store.Await(ctx, func() (bool, error) {
+		_ = e.Store.Await(unanswered, func() (bool, error) {
 			given, err := e.Store.GetAnswer(ctx, card)
 			return given.Answer != "", err
 		})
 	})
-	reply, failure := e.Consult(ctx, reviewer, reviewRequest+string(store.Encode(shown)))
+	reply, failure := e.Consult(unanswered, reviewer, reviewRequest+string(store.Encode(shown)))
 	allowed, reason := readReview(reply)
 	if failure != nil {
 		allowed, reason = false, "it failed ("+harness.Headline(failure.Error(), summaryLength)+")."
 	}
-	ctx = e.jobs
 	err := e.Store.Write(ctx, func(tx *store.Tx) error {
 		// The owner may have added a rule or changed the mode meanwhile.
 		now, err := e.decide(ctx, tx.Queries, conversation, call, true)

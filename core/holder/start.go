@@ -55,7 +55,7 @@ func Start(ctx context.Context, executable, dir string, spec Spec) error {
 	case ctx.Err() != nil:
 		return errors.Join(ctx.Err(), Reap(dir))
 	case len(word) == 0:
-		return errors.Join(errors.New("the holder ended as it started"), Reap(dir))
+		return errors.Join(fmt.Errorf("starting: %w", ErrGone), Reap(dir))
 	default:
 		return fmt.Errorf("cannot start %s: %s", filepath.Base(spec.Command[0]), word)
 	}
