@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"osmia/core/client"
+	"osmia/core/platform"
 	"osmia/core/testbed"
 	"osmia/core/wire"
 )
@@ -170,8 +171,11 @@ func (r round) kill(working context.Context, gap time.Duration) (kills int) {
 			victims = append(victims[:r.random.IntN(len(victims)+1)], holders[r.random.IntN(len(holders))])
 		}
 		for _, victim := range victims {
-			victim.Signal(syscall.SIGKILL)
-			kills++
+			// A child that the daemon had only just forked looks like the daemon, and may be a holder by now.
+			if args, _ := platform.Invocation(victim.PID); slices.Equal(args, victim.Args) {
+				victim.Signal(syscall.SIGKILL)
+				kills++
+			}
 		}
 	}
 	return kills
