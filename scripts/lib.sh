@@ -120,11 +120,10 @@ need_tool() {
 
 # need_modules DIR installs a folder's npm packages when its lock file has changed.
 need_modules() {
-  local stamp=$1/node_modules/.osmia-lock how=(ci)
+  local stamp=$1/node_modules/.osmia-lock
   cmp -s "$1/package-lock.json" "$stamp" && return
   say "Installing the npm packages of $1"
-  # `npm ci` would first delete them from under a running editor or test.
-  [ ! -d "$1/node_modules" ] || how=(install --no-save)
-  (cd "$1" && npm "${how[@]}" --ignore-scripts --no-audit --no-fund --loglevel=error >&2)
+  # This keeps to the lock. `npm ci` would also refuse one that lacks another platform's optional package.
+  (cd "$1" && npm install --no-save --ignore-scripts --no-audit --no-fund --loglevel=error >&2)
   cp "$1/package-lock.json" "$stamp"
 }

@@ -41,7 +41,7 @@ func Claude() (string, error) {
 	build := "claude-code-" + runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
 	path := filepath.Join(root, "build", "harnesses", "node_modules", "@anthropic-ai", build, "claude")
 	if _, err := os.Stat(path); err != nil {
-		return "", fmt.Errorf("the pinned Claude Code is missing (%w); run `npm ci --ignore-scripts` in build/harnesses", err)
+		return "", fmt.Errorf("the pinned Claude Code is missing (%w); run `npm install --no-save --ignore-scripts` in build/harnesses", err)
 	}
 	return path, nil
 }

@@ -39,7 +39,7 @@ func Codex() (string, error) {
 	build := "codex-" + runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
 	found, _ := filepath.Glob(filepath.Join(root, "build", "harnesses", "node_modules", "@openai", build, "vendor", "*", "bin", "codex"))
 	if len(found) == 0 {
-		return "", errors.New("the pinned Codex is missing; run `npm ci --ignore-scripts` in build/harnesses")
+		return "", errors.New("the pinned Codex is missing; run `npm install --no-save --ignore-scripts` in build/harnesses")
 	}
 	return found[0], nil
 }

@@ -19,7 +19,7 @@ func OpenCode() (string, error) {
 	build := "opencode-" + runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
 	path := filepath.Join(root, "build", "harnesses", "node_modules", build, "bin", "opencode")
 	if _, err := os.Stat(path); err != nil {
-		return "", fmt.Errorf("the pinned OpenCode is missing (%w); run `npm ci --ignore-scripts` in build/harnesses", err)
+		return "", fmt.Errorf("the pinned OpenCode is missing (%w); run `npm install --no-save --ignore-scripts` in build/harnesses", err)
 	}
 	return path, nil
 }
