@@ -84,8 +84,8 @@ func TestOptionsChangeBetweenTurnsAndGoBackToTheUsersOwn(t *testing.T) {
 
 	// Claude Code tries out a name that it does not know, and the prompt must not go to the old model meanwhile.
 	bed.Model.OnJob("Hi", "!fail there is no such model")
-	choose("nonesuch", "", false)
-	mentions(t, r.Finish(r.Send("unheard")).Reason, "nonesuch")
+	choose("nonesuch-1", "", false)
+	mentions(t, r.Finish(r.Send("unheard")).Reason, "nonesuch-1")
 	expect(t, "the latest prompt that a model had", r.lastRequest().Prompt(), "go")
 }
 
