@@ -22,9 +22,7 @@ func demoMode() bool { return os.Getenv(platform.EnvDemo) == "1" }
 
 func (d *daemon) status(ctx context.Context) (wire.Status, error) {
 	counts, err := d.store.CountActivity(ctx)
-	defaults, _ := d.settings()
 	return wire.Status{
-		Harness: defaults.Harness, Permissions: defaults.Permissions,
 		Running: true, PID: os.Getpid(), URL: d.url, Version: wire.Version, Home: string(d.Home), Demo: demoMode(),
 		Working: int(counts.Working), Terminals: int(counts.Terminals), Scheduled: int(counts.Scheduled), Warnings: d.warnings(),
 	}, err

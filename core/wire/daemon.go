@@ -12,18 +12,16 @@ var (
 
 // Status describes a daemon.
 type Status struct {
-	Running     bool     `json:"running"`
-	PID         int      `json:"pid"`
-	URL         string   `json:"url"`
-	Version     string   `json:"version"`
-	Home        string   `json:"home" doc:"The data folder."`
-	Demo        bool     `json:"demo" doc:"Whether this is a throwaway demo profile."`
-	Working     int      `json:"working" doc:"Threads with a turn running or queued."`
-	Terminals   int      `json:"terminals" doc:"Terminals whose program is running."`
-	Scheduled   int      `json:"scheduled" doc:"Schedules that have yet to run."`
-	Harness     string   `json:"harness" doc:"What a new thread gets by default."`
-	Permissions Mode     `json:"permissions" enum:"ask,edits,full" doc:"The same."`
-	Warnings    []string `json:"warnings"`
+	Running   bool     `json:"running"`
+	PID       int      `json:"pid"`
+	URL       string   `json:"url"`
+	Version   string   `json:"version"`
+	Home      string   `json:"home" doc:"The data folder."`
+	Demo      bool     `json:"demo" doc:"Whether this is a throwaway demo profile."`
+	Working   int      `json:"working" doc:"Threads with a turn running or queued."`
+	Terminals int      `json:"terminals" doc:"Terminals whose program is running."`
+	Scheduled int      `json:"scheduled" doc:"Schedules that have yet to run."`
+	Warnings  []string `json:"warnings"`
 }
 
 // Restart names the program that takes over.

@@ -2015,15 +2015,8 @@ export interface components {
         Status: {
             /** @description Whether this is a throwaway demo profile. */
             demo: boolean;
-            /** @description What a new thread gets by default. */
-            harness: string;
             /** @description The data folder. */
             home: string;
-            /**
-             * @description The same.
-             * @enum {string}
-             */
-            permissions: "ask" | "edits" | "full";
             /** Format: int64 */
             pid: number;
             running: boolean;
