@@ -85,9 +85,16 @@ linters:
             - { pkg: osmia/, desc: an adapter imports only other adapters and wire }
         engine:
           list-mode: lax
-          files: ["**/core/{conversation,gate,inbox,budget,workspace,attachment,terminal}/**", "!$test"]
+          files: ["**/core/{conversation,gate,inbox,budget,workspace,worktree,snapshot,attachment,terminal}/**", "!$test"]
           deny:
             - { pkg: osmia/core/schedule, desc: the engine knows no feature }
+            - { pkg: osmia/core/changes, desc: the engine knows no feature }
+            - { pkg: osmia/core/rewind, desc: the engine knows no feature }
+            - { pkg: osmia/core/forecast, desc: the engine knows no feature }
+            - { pkg: osmia/core/contest, desc: the engine knows no feature }
+            - { pkg: osmia/core/adopt, desc: the engine knows no feature }
+            - { pkg: osmia/core/search, desc: the engine knows no feature }
+            - { pkg: osmia/core/sidebar, desc: the engine knows no feature }
             - { pkg: osmia/core/review, desc: the engine knows no feature }
             - { pkg: osmia/core/room, desc: the engine knows no feature }
             - { pkg: osmia/core/bot, desc: the engine knows no feature }
@@ -96,8 +103,8 @@ linters:
         below-the-doors:
           list-mode: lax
           files:
-            - "**/core/{conversation,gate,inbox,budget,workspace,attachment,terminal}/**"
-            - "**/core/{schedule,review,room,bot,workflow,host}/**"
+            - "**/core/{conversation,gate,inbox,budget,workspace,worktree,snapshot,attachment,terminal}/**"
+            - "**/core/{schedule,changes,rewind,forecast,contest,adopt,search,sidebar,review,room,bot,workflow,host}/**"
             - "!$test"
           deny:
             - { pkg: osmia/core/api, desc: only doors and wiring import a door }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"osmia/core/git"
 	"osmia/core/store"
 	"osmia/core/wire"
 )
@@ -45,6 +46,9 @@ func tooLarge() *wire.Error {
 func (s *server) explain(ctx context.Context, err error) *wire.Error {
 	if known, ok := errors.AsType[*wire.Error](s.Store.Explain(err)); ok {
 		return known
+	}
+	if refusal, ok := errors.AsType[*git.Error](err); ok {
+		return wire.Errorf(wire.Conflict, "%.4000s", refusal)
 	}
 	switch {
 	case ctx.Err() != nil:

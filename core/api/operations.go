@@ -21,13 +21,6 @@ func (s *server) bindOperations() {
 	bind(s, wire.RedeemTicket, s.redeemTicket)
 	bind(s, wire.GetOverview, noInput(s.overview))
 
-	bind(s, wire.AddProject, s.Workspaces.AddProject)
-	bind(s, wire.ListProjects, noInput(s.Workspaces.Projects))
-	bind(s, wire.EditProject, s.Workspaces.EditProject)
-	bind(s, wire.RemoveProject, noOutput(func(ctx context.Context, in wire.ProjectRef) error {
-		return s.Workspaces.RemoveProject(ctx, in.Project)
-	}))
-
 	bind(s, wire.CreateThread, asCaller(s.Engine.CreateThread))
 	bind(s, wire.ListThreads, s.Engine.Threads)
 	bind(s, wire.GetThread, s.Engine.FindThread)

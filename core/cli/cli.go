@@ -10,6 +10,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -92,7 +93,10 @@ The exit status is 0 when done, 1 on failure and 2 on wrong usage.`
 	root.SetFlagErrorFunc(flagError)
 
 	section(root, "Work", a.threadCommand(), a.tabCommand(), a.sendCommand(), a.queueCommand(), a.logCommand(), a.exportCommand(),
-		a.waitCommand(), a.resumeCommand(), a.scheduleCommand(), a.termCommand(), a.projectCommand())
+		a.waitCommand(), a.resumeCommand(), a.scheduleCommand(), a.termCommand())
+	section(root, "Workspaces", slices.Concat([]*cobra.Command{a.projectCommand()}, a.folderCommands(), a.worktreeCommands(),
+		a.sectionCommands(), a.searchCommands(), a.importCommands())...)
+	section(root, "Changes", slices.Concat(a.changesCommands(), a.rewindCommands(), a.parallelCommands())...)
 	section(root, "Approvals", a.inboxCommand(), a.approveCommand(), a.denyCommand(), a.answerCommand(), a.dismissCommand(), a.ruleCommand())
 	section(root, "The app", a.openCommand(), a.daemonCommand(), a.doctorCommand(), a.harnessCommand(), a.mcpCommand(), a.openAPICommand())
 	root.AddCommand(a.demoCommand(), demoAgentCommand())

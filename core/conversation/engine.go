@@ -27,6 +27,7 @@ import (
 	"osmia/core/holder"
 	"osmia/core/platform"
 	"osmia/core/settings"
+	"osmia/core/snapshot"
 	"osmia/core/store"
 	"osmia/core/terminal"
 	"osmia/core/workspace"
@@ -39,6 +40,7 @@ type Config struct {
 	Workspaces  workspace.Workspaces
 	Attachments attachment.Attachments
 	Terminals   *terminal.Terminals
+	Snapshots   *snapshot.Snapshots
 	// Harnesses gives the catalog as the settings now have it.
 	Harnesses func() harness.Catalog
 	// Executable is the osmia binary, which holders and the MCP server run as.

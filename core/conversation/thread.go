@@ -132,7 +132,8 @@ func gather(threads []wire.Thread, row store.ListThreadsRow) []wire.Thread {
 	t, c := row.Thread, row.Conversation
 	if len(threads) == 0 || threads[len(threads)-1].ID != t.ID {
 		threads = append(threads, wire.Thread{
-			ID: t.ID, Title: wire.Title(t.Title), Project: t.Project.String, Dir: t.Folders[0], Branch: t.Branch,
+			ID: t.ID, Title: wire.Title(t.Title), Project: t.Project.String, Dir: t.Folders[0], Folders: t.Folders, Branch: t.Branch,
+			Contest: t.Contest.String, Section: t.Section.String, Pinned: t.Pinned, Position: t.Position, Unread: t.Unread,
 			State: wire.Idle, Archived: t.Archived, Created: time.UnixMilli(t.Created), Active: time.UnixMilli(t.Active),
 		})
 	}

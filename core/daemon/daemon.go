@@ -16,9 +16,11 @@ import (
 	"osmia/core/api"
 	"osmia/core/attachment"
 	"osmia/core/conversation"
+	"osmia/core/git"
 	"osmia/core/platform"
 	"osmia/core/schedule"
 	"osmia/core/settings"
+	"osmia/core/snapshot"
 	"osmia/core/store"
 	"osmia/core/terminal"
 	"osmia/core/tools"
@@ -114,9 +116,11 @@ func (d *daemon) startParts(ctx context.Context) (wait func(), err error) {
 	if err != nil {
 		return func() {}, err
 	}
+	system := git.Git{Environ: d.login.Environ}
 	d.engine, err = conversation.New(ctx, conversation.Config{
 		Store: d.store, Home: d.Home, Executable: d.Executable,
-		Workspaces:  workspace.Workspaces{Store: d.store, Home: d.Home},
+		Workspaces:  workspace.Workspaces{Store: d.store, Home: d.Home, Git: system},
+		Snapshots:   &snapshot.Snapshots{Store: d.store, Home: d.Home, Git: system},
 		Harnesses:   d.catalog,
 		Tools:       tools.Names(),
 		Environ:     d.login.Environ,

@@ -105,7 +105,7 @@ func (q *Queries) DeleteRun(ctx context.Context, conversation string) error {
 }
 
 const getConversation = `-- name: GetConversation :one
-SELECT c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.outcome, c.stop, c.ceiling, t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.archived, t.created, t.active FROM conversations c JOIN threads t ON t.id = c.thread WHERE c.id = ?
+SELECT c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.outcome, c.stop, c.ceiling, t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.worktree, t.contest, t.section, t.pinned, t.position, t.unread, t.archived, t.created, t.active FROM conversations c JOIN threads t ON t.id = c.thread WHERE c.id = ?
 `
 
 type GetConversationRow struct {
@@ -151,6 +151,12 @@ func (q *Queries) GetConversation(ctx context.Context, id string) (GetConversati
 		&i.Thread.Folders,
 		&i.Thread.Private,
 		&i.Thread.Branch,
+		&i.Thread.Worktree,
+		&i.Thread.Contest,
+		&i.Thread.Section,
+		&i.Thread.Pinned,
+		&i.Thread.Position,
+		&i.Thread.Unread,
 		&i.Thread.Archived,
 		&i.Thread.Created,
 		&i.Thread.Active,

@@ -24,6 +24,8 @@ type Table struct {
 var (
 	Projects  = Table{"projects", "project", "name", "see `osmia project list`"}
 	Threads   = Table{"threads", "thread", "title", "see `osmia thread list`"}
+	Sections  = Table{"sections", "section", "name", "see `osmia section list`"}
+	Contests  = Table{"contests", "contest", "", "see `osmia contest list`"}
 	Prompts   = Table{"prompts", "prompt", "", "use the id that `osmia send` printed"}
 	Inboxes   = Table{"inbox", "inbox item", "", "see `osmia inbox`"}
 	Rules     = Table{"rules", "rule", "", "see `osmia rule list`"}

@@ -28,6 +28,10 @@ type Change struct {
 	ID    string
 }
 
+type Contest struct {
+	ID string
+}
+
 type Conversation struct {
 	Seq         int64
 	ID          string
@@ -171,6 +175,11 @@ type Schedule struct {
 	Text         string
 }
 
+type Section struct {
+	ID   string
+	Name string
+}
+
 type Session struct {
 	Digest  string
 	Created int64
@@ -195,7 +204,17 @@ type Thread struct {
 	Folders  Strings
 	Private  bool
 	Branch   string
+	Worktree sql.NullString
+	Contest  sql.NullString
+	Section  sql.NullString
+	Pinned   bool
+	Position int64
+	Unread   bool
 	Archived bool
 	Created  int64
 	Active   int64
+}
+
+type Worktree struct {
+	ID string
 }

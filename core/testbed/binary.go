@@ -86,7 +86,7 @@ var buildOnce = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	defer func() { _ = lock.Close() }()
-	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-w", "-o", built, "./core/cmd/osmia")
+	build := exec.Command("go", "build", "-tags=sqlite_fts5", "-buildvcs=false", "-ldflags=-w", "-o", built, "./core/cmd/osmia")
 	build.Dir = root
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building osmia: %w\n%s", err, output)

@@ -94,6 +94,7 @@ func (p *Profile) furnish() error {
 		p.furnishOpenCode(local),
 		os.Symlink(claude, filepath.Join(local, "claude")),
 		os.WriteFile(filepath.Join(p.User, ".profile"), profile.Bytes(), 0o600),
+		os.WriteFile(filepath.Join(p.User, ".gitconfig"), []byte(gitConfig), 0o600),
 		os.WriteFile(filepath.Join(p.User, ".claude.json"), []byte(onboarded), 0o600),
 		// Whether a command is asked about must not depend on this machine having a sandbox.
 		os.WriteFile(filepath.Join(p.User, ".claude", "settings.json"), []byte(`{"permissions":{"defaultMode":"default"},"sandbox":{"excludedCommands":["*"]}}`), 0o600),

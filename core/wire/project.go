@@ -32,3 +32,9 @@ type ProjectEdit struct {
 	Name    string   `json:"name,omitempty" maxLength:"200"`
 	Folders []string `json:"folders,omitzero" required:"false" maxItems:"100"`
 }
+
+// FolderRef names one of a thread's folders.
+type FolderRef struct {
+	ThreadRef
+	Folder string `json:"folder,omitempty" doc:"One of the thread's folders. The default is the one that it works in."`
+}

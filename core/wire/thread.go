@@ -2,6 +2,8 @@ package wire
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -54,8 +56,15 @@ type Thread struct {
 	Title         string         `json:"title"`
 	Project       string         `json:"project,omitempty" doc:"The project's id."`
 	Dir           string         `json:"dir" doc:"Where it works."`
+	Folders       []string       `json:"folders" doc:"Dir, then the folders granted to it."`
 	Branch        string         `json:"branch" doc:"Empty outside a git repository."`
 	State         State          `json:"state" enum:"idle,working,needs-you,waiting,failed"`
+	Worktree      *Worktree      `json:"worktree,omitempty" doc:"Set when dir is in a worktree that Osmia made."`
+	Contest       string         `json:"contest,omitempty" doc:"The id of the best-of-N contest that it is in."`
+	Section       string         `json:"section,omitempty" doc:"The id of its section of the sidebar."`
+	Pinned        bool           `json:"pinned,omitempty"`
+	Position      int64          `json:"position,omitempty" doc:"Its place in its group of the sidebar, once it has been moved."`
+	Unread        bool           `json:"unread,omitempty"`
 	Archived      bool           `json:"archived"`
 	Created       time.Time      `json:"created"`
 	Active        time.Time      `json:"active" doc:"When a prompt last arrived or a turn last ended."`
@@ -69,6 +78,9 @@ func Title(stored string) string { return cmp.Or(stored, "New thread") }
 type NewThread struct {
 	Project     string `json:"project,omitempty" doc:"An id, a unique prefix of one, or a name."`
 	Dir         string `json:"dir,omitempty" doc:"A folder to work in. From the owner, this adds it as a project."`
+	Worktree    bool   `json:"worktree,omitempty" doc:"Work in a new git worktree of the primary folder, on a new branch."`
+	Base        string `json:"base,omitempty" maxLength:"300" doc:"With worktree: the branch to start from. The default is the repository's default branch."`
+	Section     string `json:"section,omitempty" doc:"A section's id or name."`
 	Title       string `json:"title,omitempty" maxLength:"200" doc:"The default comes from the first prompt."`
 	Harness     string `json:"harness,omitempty"`
 	Model       string `json:"model,omitempty" maxLength:"200"`
@@ -110,4 +122,12 @@ type ThreadEdit struct {
 type ThreadDeletion struct {
 	ThreadRef
 	Force bool `json:"force,omitempty" doc:"Delete it even if its private folder holds files."`
+}
+
+// Pick is the folder that a FolderRef means.
+func (t Thread) Pick(folder string) (string, error) {
+	if folder != "" && !slices.Contains(t.Folders, folder) {
+		return "", Errorf(Invalid, "%.300q is not one of the thread's folders; choose among %s", folder, strings.Join(t.Folders, ", "))
+	}
+	return cmp.Or(folder, t.Dir), nil
 }

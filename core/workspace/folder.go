@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"osmia/core/git"
 	"osmia/core/platform"
 	"osmia/core/store"
 	"osmia/core/wire"
@@ -19,6 +20,7 @@ import (
 type Workspaces struct {
 	Store *store.Store
 	Home  platform.Home
+	Git   git.Git
 }
 
 // CheckFolder says what is wrong if path is not a folder that can be used.

@@ -20,7 +20,7 @@ type benchmark struct {
 	run  func(context.Context) ([]row, error)
 }
 
-var benchmarks = []benchmark{
+var benchmarks = slices.Concat([]benchmark{
 	{"turn", warmTurn},
 	{"start", coldStart},
 	{"call", simpleCall},
@@ -36,7 +36,7 @@ var benchmarks = []benchmark{
 	{"delta-opencode", deltaDelay("opencode")},
 	{"gate", gateDecision},
 	{"complete", fileCompletion},
-}
+}, worktreeBenchmarks, rewindBenchmarks, changesBenchmarks, searchBenchmarks, importBenchmarks)
 
 func main() {
 	chosen, err := choose(os.Args[1:])

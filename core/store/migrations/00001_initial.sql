@@ -27,6 +27,12 @@ CREATE TABLE threads (
   folders  TEXT NOT NULL, -- the first is where it works
   private  BOOLEAN NOT NULL, -- Osmia made that first folder
   branch   TEXT NOT NULL,
+  worktree TEXT REFERENCES worktrees (id), -- that holds the first folder
+  contest  TEXT REFERENCES contests (id) ON DELETE SET NULL,
+  section  TEXT REFERENCES sections (id) ON DELETE SET NULL,
+  pinned   BOOLEAN NOT NULL DEFAULT FALSE,
+  position INTEGER NOT NULL DEFAULT 0, -- in its group of the sidebar, once the owner has moved it
+  unread   BOOLEAN NOT NULL DEFAULT FALSE,
   archived BOOLEAN NOT NULL DEFAULT FALSE,
   created  INTEGER NOT NULL,
   active   INTEGER NOT NULL

@@ -1817,6 +1817,8 @@ export interface components {
             thread: string;
         };
         NewThread: {
+            /** @description With worktree: the branch to start from. The default is the repository's default branch. */
+            base?: string;
             /** @description A folder to work in. From the owner, this adds it as a project. */
             dir?: string;
             effort?: string;
@@ -1829,8 +1831,12 @@ export interface components {
             plan?: boolean;
             /** @description An id, a unique prefix of one, or a name. */
             project?: string;
+            /** @description A section's id or name. */
+            section?: string;
             /** @description The default comes from the first prompt. */
             title?: string;
+            /** @description Work in a new git worktree of the primary folder, on a new branch. */
+            worktree?: boolean;
         };
         None: Record<string, never>;
         Offer: {
@@ -2082,17 +2088,32 @@ export interface components {
             archived: boolean;
             /** @description Empty outside a git repository. */
             branch: string;
+            /** @description The id of the best-of-N contest that it is in. */
+            contest?: string;
             conversations: components["schemas"]["Conversation"][];
             /** Format: date-time */
             created: string;
             /** @description Where it works. */
             dir: string;
+            /** @description Dir, then the folders granted to it. */
+            folders: string[];
             id: string;
+            pinned?: boolean;
+            /**
+             * Format: int64
+             * @description Its place in its group of the sidebar, once it has been moved.
+             */
+            position?: number;
             /** @description The project's id. */
             project?: string;
+            /** @description The id of its section of the sidebar. */
+            section?: string;
             /** @enum {string} */
             state: "idle" | "working" | "needs-you" | "waiting" | "failed";
             title: string;
+            unread?: boolean;
+            /** @description Set when dir is in a worktree that Osmia made. */
+            worktree?: components["schemas"]["Worktree"];
         };
         ThreadDeletion: {
             /** @description Delete it even if its private folder holds files. */
@@ -2170,6 +2191,12 @@ export interface components {
             for: "quota" | "terminal" | "restart";
             /** Format: date-time */
             until?: string;
+        };
+        Worktree: {
+            /** @description The branch that it started from and will land on. */
+            base: string;
+            /** @description The project's folder that it was made from. */
+            source: string;
         };
     };
     responses: never;

@@ -1,0 +1,4 @@
+-- +goose Up
+CREATE TABLE worktrees (
+  id TEXT PRIMARY KEY NOT NULL
+);

@@ -1,0 +1,4 @@
+-- +goose Up
+CREATE TABLE contests (
+  id TEXT PRIMARY KEY NOT NULL
+);
