@@ -119,6 +119,7 @@ type Settings struct {
 	AutoTitles  bool   `json:"autoTitles" doc:"A small model names threads whose first prompt is long."`
 	HandoffAt   int    `json:"handoffAt" doc:"The percentage of context at which a conversation moves to a fresh session. 0 is never."`
 	Reviewer    string `json:"reviewer" doc:"The harness whose small model reviews undecided calls. Empty means none."`
+	Editor      string `json:"editor" doc:"An editor's name, or a command with {file} and {line}. Empty means the first one found."`
 }
 
 // SettingsEdit changes the fields that it sets.
@@ -129,5 +130,6 @@ type SettingsEdit struct {
 	AutoTitles  *bool           `json:"autoTitles,omitempty"`
 	HandoffAt   *int            `json:"handoffAt,omitempty" minimum:"0" maximum:"100"`
 	Reviewer    *string         `json:"reviewer,omitempty"`
+	Editor      *string         `json:"editor,omitempty" maxLength:"1000"`
 	Enabled     map[string]bool `json:"enabled,omitempty" doc:"Harnesses to turn on or off, by name."`
 }

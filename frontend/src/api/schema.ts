@@ -44,6 +44,186 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/changes.comment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send comments on lines to the agent, as one prompt.
+         * @description For the owner only.
+         */
+        post: operations["changes.comment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/changes.count": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Count each changed file's added and removed lines. This reads them all, so it is slower than the list.
+         * @description For the owner only.
+         */
+        post: operations["changes.count"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/changes.discard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Put uncommitted files back as they are in the last commit, keeping a copy for undo.
+         * @description For the owner only.
+         */
+        post: operations["changes.discard"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/changes.discards": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the discards that can be undone, the newest first.
+         * @description For the owner only.
+         */
+        post: operations["changes.discards"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/changes.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the changed files of a scope, without reading them.
+         * @description For the owner only.
+         */
+        post: operations["changes.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/changes.patches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read the patches of some files, in the order asked. A file that no longer differs is left out.
+         * @description For the owner only.
+         */
+        post: operations["changes.patches"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/changes.sides": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read a changed file as it was and as it is, for an image or for more context.
+         * @description For the owner only.
+         */
+        post: operations["changes.sides"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/changes.stage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stage or unstage files. Staging a conflicted file marks it resolved.
+         * @description For the owner only.
+         */
+        post: operations["changes.stage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/changes.undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Bring back what a discard removed. It is refused if one of the files has changed since.
+         * @description For the owner only.
+         */
+        post: operations["changes.undo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/daemon.doctor": {
         parameters: {
             query?: never;
@@ -138,6 +318,46 @@ export interface paths {
          * @description For the owner only.
          */
         post: operations["decision.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/editor.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the editors on this machine, the one that opens by default first.
+         * @description For the owner only.
+         */
+        post: operations["editor.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/editor.open": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Open a folder, or a file at a line, in the owner's editor.
+         * @description For the owner only.
+         */
+        post: operations["editor.open"];
         delete?: never;
         options?: never;
         head?: never;
@@ -594,6 +814,206 @@ export interface paths {
          * @description For the owner and agents.
          */
         post: operations["prompt.wait"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/repo.abort": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give up the merge, rebase, cherry-pick or revert.
+         * @description For the owner only.
+         */
+        post: operations["repo.abort"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/repo.commit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Commit what is staged, or everything if nothing is, with the owner's hooks and identity.
+         * @description For the owner only.
+         */
+        post: operations["repo.commit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/repo.commits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the branch's commits since its base, or the latest ones if it has no base: the newest first, 200 at most.
+         * @description For the owner only.
+         */
+        post: operations["repo.commits"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/repo.continue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Go on with the merge, rebase, cherry-pick or revert, once no file has conflict markers.
+         * @description For the owner only.
+         */
+        post: operations["repo.continue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/repo.draft": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Draft a message for the next commit, or for a pull request.
+         * @description For the owner only.
+         */
+        post: operations["repo.draft"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/repo.merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Bring the base into the branch, or land the branch on the base, by merging or rebasing.
+         * @description For the owner only.
+         */
+        post: operations["repo.merge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/repo.propose": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Push the branch and open a pull request with gh, or give the address of the forge's form.
+         * @description For the owner only.
+         */
+        post: operations["repo.propose"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/repo.push": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Push the branch, and set its upstream the first time.
+         * @description For the owner only.
+         */
+        post: operations["repo.push"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/repo.resolve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask the agent to resolve the conflicts.
+         * @description For the owner only.
+         */
+        post: operations["repo.resolve"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/repo.standing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Say where the branch stands against its base and its remote, and what the next step is. It uses no network.
+         * @description For the owner only.
+         */
+        post: operations["repo.standing"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1353,6 +1773,16 @@ export interface components {
             /** @description It gets Osmia's MCP tools. */
             tools: boolean;
         };
+        AgentErrand: {
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
+            /** @description The same key twice is one prompt. */
+            key?: string;
+            /** @description A conversation's id, title or number from 1. The default is the first. */
+            tab?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+        };
         Attachment: {
             /** Format: int64 */
             bytes: number;
@@ -1377,6 +1807,41 @@ export interface components {
             /** @description Such as "in 30 minutes", "in 1h30m" or an ISO time. */
             when: string;
         };
+        ChangeList: {
+            files: components["schemas"]["ChangedFile"][];
+            /**
+             * Format: int64
+             * @description How many more files there are, past the limit of 20,000.
+             */
+            omitted?: number;
+            /** @description The folder that the paths start from. */
+            root: string;
+            /** @description Why this scope has nothing to compare, such as a folder that is not a repository. */
+            unavailable?: string;
+        };
+        ChangedFile: {
+            /** @description Its path before a rename. */
+            from?: string;
+            /**
+             * @description Empty if it is gone.
+             * @enum {string}
+             */
+            mode?: "file" | "executable" | "symlink" | "submodule";
+            /**
+             * @description Empty if it was not there.
+             * @enum {string}
+             */
+            oldMode?: "file" | "executable" | "symlink" | "submodule";
+            /** @description A name that is not UTF-8 comes in quotes, with escapes. */
+            path: string;
+            /** @enum {string} */
+            staged?: "all" | "part";
+            /** @enum {string} */
+            status: "added" | "modified" | "deleted" | "renamed" | "conflicted";
+            untracked?: boolean;
+            /** @description It changes whenever the file's patch may have. */
+            version: string;
+        };
         Check: {
             detail: string;
             fix?: string;
@@ -1393,6 +1858,13 @@ export interface components {
             hint?: string;
             /** @description Without the slash. */
             name: string;
+        };
+        Commit: {
+            author: string;
+            id: string;
+            subject: string;
+            /** Format: date-time */
+            time: string;
         };
         Context: {
             /**
@@ -1458,6 +1930,72 @@ export interface components {
             limit?: number;
             thread?: string;
         };
+        DiffQuery: {
+            /** @description For the commit scope. */
+            commit?: string;
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
+            /**
+             * @description The default is uncommitted, staged or not. Turn is since the latest turn began. Branch is from where it left its base to the files on disk.
+             * @enum {string}
+             */
+            scope?: "uncommitted" | "staged" | "turn" | "commit" | "branch";
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+        };
+        Discard: {
+            id: string;
+            paths: string[];
+            /** @description Submodules and nested repositories, which are left alone. */
+            skipped?: string[];
+            /** Format: date-time */
+            time: string;
+        };
+        DiscardUndo: {
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
+            /** @description Replace files that have changed since. What they hold becomes a discard of its own. */
+            force?: boolean;
+            /** @description The default is the latest. */
+            id?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+        };
+        DraftQuery: {
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
+            /** @description Describe the branch instead of the next commit. */
+            pullRequest?: boolean;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+        };
+        DraftedMessage: {
+            message: string;
+            /** @description No model answered, so it is made of the names of the files or commits. */
+            plain?: boolean;
+        };
+        Editor: {
+            label: string;
+            /** @description What the editor setting takes. */
+            name: string;
+        };
+        EditorTarget: {
+            /** @description A name from the list of editors. The default is the first. */
+            editor?: string;
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
+            /** Format: int64 */
+            line?: number;
+            /** @description A file, from the list's root. The default is the folder. */
+            path?: string;
+            /**
+             * @description The list that the path is from.
+             * @enum {string}
+             */
+            scope?: "uncommitted" | "staged" | "turn" | "commit" | "branch";
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+        };
         Error: {
             /** @enum {string} */
             code: "invalid" | "unauthorized" | "forbidden" | "not-found" | "conflict" | "too-large" | "disk-full" | "unavailable" | "internal";
@@ -1504,6 +2042,16 @@ export interface components {
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
         };
+        FileChoice: {
+            /** @description Every file, instead of paths. */
+            all?: boolean;
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
+            /** @description Files or folders, from the list's root. A renamed file's old path comes along. */
+            paths?: string[];
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+        };
         FileMatch: {
             /** @description A label for its folder, when there are several. */
             folder?: string;
@@ -1511,10 +2059,32 @@ export interface components {
             path: string;
             relative: string;
         };
+        FileName: {
+            from?: string;
+            path: string;
+        };
         FileQuery: {
             project?: string;
             query: string;
             thread?: string;
+        };
+        FileSide: {
+            /** @description Left out over 16 MiB. */
+            data?: string;
+            /** Format: int64 */
+            size: number;
+            /** @description Its media type. */
+            type: string;
+        };
+        FileSides: {
+            new?: components["schemas"]["FileSide"];
+            old?: components["schemas"]["FileSide"];
+        };
+        FolderRef: {
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
         };
         Fork: {
             conversation: string;
@@ -1680,6 +2250,48 @@ export interface components {
             id: string;
             text: string;
         };
+        LineComment: {
+            commit?: string;
+            /** Format: int64 */
+            endLine?: number;
+            /**
+             * Format: int64
+             * @description The first line, from 1. 0 means the file.
+             */
+            line?: number;
+            /** @description The numbers are those of the old side. */
+            old?: boolean;
+            path: string;
+            /** @description The lines as the writer saw them. */
+            quote?: string;
+            /**
+             * @description The diff that it was written on.
+             * @enum {string}
+             */
+            scope?: "uncommitted" | "staged" | "turn" | "commit" | "branch";
+            text: string;
+        };
+        LineComments: {
+            comments: components["schemas"]["LineComment"][];
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
+            /** @description The same key twice is one prompt. */
+            key?: string;
+            /** @description Said before the comments. */
+            note?: string;
+            /** @description A conversation's id, title or number from 1. The default is the first. */
+            tab?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+        };
+        LineCount: {
+            /** Format: int64 */
+            added: number;
+            binary?: boolean;
+            path: string;
+            /** Format: int64 */
+            removed: number;
+        };
         LogMatch: {
             excerpt: string;
             id: string;
@@ -1721,6 +2333,24 @@ export interface components {
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
         };
+        MergeOrder: {
+            /**
+             * @description Update brings the base into the branch, and pull its upstream. Land moves the base to include the branch.
+             * @enum {string}
+             */
+            direction: "update" | "pull" | "land";
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
+            rebase?: boolean;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+        };
+        MergeResult: {
+            /** @description If there are any, it has stopped, always in the thread's own folder. */
+            conflicts?: string[];
+            /** @description One sentence. */
+            summary: string;
+        };
         Model: {
             /** @description What an empty model means. */
             default?: boolean;
@@ -1734,6 +2364,15 @@ export interface components {
             small?: boolean;
             /** @description It takes no images. */
             textOnly?: boolean;
+        };
+        NewCommit: {
+            /** @description Commit everything, even if some files are staged. */
+            all?: boolean;
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
+            message: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
         };
         NewFork: {
             /** @description A prompt's id. The default is to copy everything. */
@@ -1765,6 +2404,16 @@ export interface components {
             text: string;
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
+        };
+        NewPullRequest: {
+            body?: string;
+            draft?: boolean;
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+            /** @description The default comes from the commits. */
+            title?: string;
         };
         NewRule: {
             /** @enum {string} */
@@ -1849,6 +2498,11 @@ export interface components {
             project?: string;
             thread?: string;
         };
+        OpenedPullRequest: {
+            /** @description Nothing is opened yet: the address is of a form to finish in the browser. */
+            form?: boolean;
+            url: string;
+        };
         Output: {
             /**
              * Format: int64
@@ -1875,6 +2529,38 @@ export interface components {
             terminals: components["schemas"]["Terminal"][];
             /** @description Archived ones too. */
             threads: components["schemas"]["Thread"][];
+        };
+        Patch: {
+            /** Format: int64 */
+            added: number;
+            /** @description It is over the limit, so its text is left out. */
+            big?: boolean;
+            binary?: boolean;
+            /** @description Its sides can be shown as pictures. */
+            image?: boolean;
+            /** @description The file is not UTF-8, so some characters may show wrongly. */
+            lossy?: boolean;
+            path: string;
+            /** Format: int64 */
+            removed: number;
+            /** @description In git's format, from the diff --git line on. It has no hunks for a binary file or a change of name or mode alone, and is empty if big. */
+            text: string;
+        };
+        PatchQuery: {
+            /** @description Send patches over 256 KiB too, up to 16 MiB. */
+            big?: boolean;
+            /** @description For the commit scope. */
+            commit?: string;
+            files: components["schemas"]["FileName"][];
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
+            /**
+             * @description The default is uncommitted, staged or not. Turn is since the latest turn began. Branch is from where it left its base to the files on disk.
+             * @enum {string}
+             */
+            scope?: "uncommitted" | "staged" | "turn" | "commit" | "branch";
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
         };
         Project: {
             /** @description The first is the primary. */
@@ -1923,6 +2609,19 @@ export interface components {
             steer?: boolean;
             text?: string;
         };
+        PushOrder: {
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
+            /** @description Replace the remote's commits, provided that this branch once had them all. */
+            force?: boolean;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+        };
+        Pushed: {
+            branch: string;
+            head: string;
+            remote: string;
+        };
         Question: {
             choices?: components["schemas"]["Choice"][];
             header?: string;
@@ -1933,6 +2632,58 @@ export interface components {
         };
         Redemption: {
             ticket: string;
+        };
+        RepoStanding: {
+            /**
+             * Format: int64
+             * @description Commits that the base lacks.
+             */
+            ahead: number;
+            /** @description The branch that this one lands on. Empty on the default branch. */
+            base?: string;
+            /**
+             * Format: int64
+             * @description Commits of the base that the branch lacks.
+             */
+            behind: number;
+            /** @description Empty on a detached head. */
+            branch?: string;
+            /**
+             * Format: int64
+             * @description Uncommitted files.
+             */
+            changed: number;
+            /** @description Files that are still to be resolved. */
+            conflicts?: string[];
+            /** @description The remote is on a site that may take pull requests. */
+            forge?: boolean;
+            /** @description Empty before the first commit. */
+            head?: string;
+            /** @enum {string} */
+            next: "none" | "resolve" | "continue" | "commit" | "push" | "force-push" | "pull" | "create-pr" | "view-pr" | "land";
+            /**
+             * @description What git is in the middle of.
+             * @enum {string}
+             */
+            operation?: "merge" | "rebase" | "cherry-pick" | "revert" | "am";
+            /** @description The address of the one that Osmia opened. */
+            pullRequest?: string;
+            /** @description Where a push goes. */
+            remote?: string;
+            /** @description Whether the folder is in one. */
+            repository: boolean;
+            root?: string;
+            /** Format: int64 */
+            staged: number;
+            /**
+             * Format: int64
+             * @description As of the last fetch.
+             */
+            unpulled: number;
+            /** Format: int64 */
+            unpushed: number;
+            /** @description The branch there, once it has been pushed. */
+            upstream?: string;
         };
         Restart: {
             /** @description The osmia binary to run. The default is the current one. */
@@ -1986,6 +2737,8 @@ export interface components {
         Settings: {
             /** @description A small model names threads whose first prompt is long. */
             autoTitles: boolean;
+            /** @description An editor's name, or a command with {file} and {line}. Empty means the first one found. */
+            editor: string;
             /** @description The harness that takes over at a usage limit. Empty means wait. */
             fallback: string;
             /**
@@ -2006,6 +2759,7 @@ export interface components {
         };
         SettingsEdit: {
             autoTitles?: boolean;
+            editor?: string;
             /** @description Harnesses to turn on or off, by name. */
             enabled?: {
                 [key: string]: boolean;
@@ -2017,6 +2771,32 @@ export interface components {
             /** @enum {string} */
             permissions?: "ask" | "edits" | "full";
             reviewer?: string;
+        };
+        SidesQuery: {
+            /** @description For the commit scope. */
+            commit?: string;
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
+            from?: string;
+            path: string;
+            /**
+             * @description The default is uncommitted, staged or not. Turn is since the latest turn began. Branch is from where it left its base to the files on disk.
+             * @enum {string}
+             */
+            scope?: "uncommitted" | "staged" | "turn" | "commit" | "branch";
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+        };
+        Staging: {
+            /** @description Every file, instead of paths. */
+            all?: boolean;
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
+            /** @description Files or folders, from the list's root. A renamed file's old path comes along. */
+            paths?: string[];
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+            unstage?: boolean;
         };
         Status: {
             /** @description Whether this is a throwaway demo profile. */
@@ -2273,6 +3053,303 @@ export interface operations {
             };
         };
     };
+    "changes.comment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LineComments"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Prompt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "changes.count": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DiffQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LineCount"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "changes.discard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FileChoice"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Discard"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "changes.discards": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FolderRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Discard"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "changes.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DiffQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChangeList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "changes.patches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PatchQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Patch"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "changes.sides": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SidesQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileSides"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "changes.stage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Staging"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["None"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "changes.undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DiscardUndo"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Discard"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     "daemon.doctor": {
         parameters: {
             query?: never;
@@ -2425,6 +3502,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Decision"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "editor.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Editor"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "editor.open": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EditorTarget"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Editor"];
                 };
             };
             /** @description Error */
@@ -3118,6 +4261,336 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Prompt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "repo.abort": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FolderRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["None"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "repo.commit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCommit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Commit"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "repo.commits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FolderRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Commit"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "repo.continue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FolderRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MergeResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "repo.draft": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DraftQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DraftedMessage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "repo.merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MergeOrder"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MergeResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "repo.propose": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPullRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OpenedPullRequest"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "repo.push": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PushOrder"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pushed"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "repo.resolve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AgentErrand"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Prompt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "repo.standing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FolderRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RepoStanding"];
                 };
             };
             /** @description Error */
