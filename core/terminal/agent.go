@@ -31,12 +31,12 @@ func (t *Terminals) OpenAgent(ctx context.Context, agent Agent) error {
 	if err := t.end(agent.ID); err != nil {
 		return err
 	}
-	spec, err := t.spec(ctx, agent.Thread, agent.Terminal)
+	spec, err := t.spec(ctx, agent.Thread.Dir, agent.Terminal)
 	if err != nil {
 		return err
 	}
 	spec.Env = append(spec.Env, agent.Env...)
-	_, err = t.launch(ctx, store.Terminal{ID: agent.ID, Thread: agent.Thread.ID, Conversation: agent.Conversation, Title: agent.Title}, spec)
+	_, err = t.launch(ctx, store.Terminal{ID: agent.ID, Thread: agent.Thread.ID, Conversation: agent.Conversation, Title: agent.Title}, spec, false)
 	return err
 }
 

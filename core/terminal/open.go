@@ -21,18 +21,18 @@ const maxOpen = 200
 
 // Open runs a command, or else the login shell, in a thread's folder.
 func (t *Terminals) Open(ctx context.Context, thread wire.Thread, in wire.NewTerminal) (wire.Terminal, error) {
-	if err := admit(ctx, t.config.Store.Queries, thread.ID); err != nil {
+	if err := admit(ctx, t.config.Store.Queries, thread.ID, false); err != nil {
 		return wire.Terminal{}, err
 	}
-	spec, err := t.spec(ctx, thread, in)
+	spec, err := t.spec(ctx, thread.Dir, in)
 	if err != nil {
 		return wire.Terminal{}, err
 	}
-	return t.launch(ctx, store.Terminal{ID: store.NewID(), Thread: thread.ID, Title: filepath.Base(spec.Command[0])}, spec)
+	return t.launch(ctx, store.Terminal{ID: store.NewID(), Thread: thread.ID, Title: filepath.Base(spec.Command[0])}, spec, false)
 }
 
-func (t *Terminals) launch(ctx context.Context, row store.Terminal, spec holder.Spec) (wire.Terminal, error) {
-	if err := t.start(ctx, &row, spec); err != nil {
+func (t *Terminals) launch(ctx context.Context, row store.Terminal, spec holder.Spec, evenArchived bool) (wire.Terminal, error) {
+	if err := t.start(ctx, &row, spec, evenArchived); err != nil {
 		report(row.ID, t.end(row.ID))
 		return wire.Terminal{}, err
 	}
@@ -40,7 +40,7 @@ func (t *Terminals) launch(ctx context.Context, row store.Terminal, spec holder.
 	return describe(row), nil
 }
 
-func (t *Terminals) start(ctx context.Context, row *store.Terminal, spec holder.Spec) error {
+func (t *Terminals) start(ctx context.Context, row *store.Terminal, spec holder.Spec, evenArchived bool) error {
 	if err := holder.Start(ctx, t.config.Executable, t.dir(row.ID), spec); err != nil {
 		return wire.Errorf(wire.Invalid, "%v; check that it is a program that you can run, and that the disk has room", err)
 	}
@@ -51,21 +51,21 @@ func (t *Terminals) start(ctx context.Context, row *store.Terminal, spec holder.
 	row.PID = int64(pid)
 	return t.config.Store.Write(ctx, func(tx *store.Tx) error {
 		// The thread may have been archived while the holder started.
-		if err := admit(ctx, tx.Queries, row.Thread); err != nil {
+		if err := admit(ctx, tx.Queries, row.Thread, evenArchived); err != nil {
 			return err
 		}
 		return tx.AddTerminal(ctx, store.AddTerminalParams{ID: row.ID, Thread: row.Thread, Conversation: row.Conversation, Title: row.Title, PID: row.PID})
 	})
 }
 
-func admit(ctx context.Context, queries *store.Queries, threadID string) error {
+func admit(ctx context.Context, queries *store.Queries, threadID string, evenArchived bool) error {
 	room, err := queries.TerminalRoom(ctx, threadID)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return wire.Errorf(wire.NotFound, "the thread has been deleted; see `osmia thread list`")
 	case err != nil:
 		return err
-	case room.Archived:
+	case room.Archived && !evenArchived:
 		return wire.Errorf(wire.Conflict, "the thread is archived; bring it back with `osmia thread restore %s`", threadID)
 	case room.Terminals >= maxOpen:
 		return wire.Errorf(wire.Conflict, "%d terminals are open, which is the limit; close one with `osmia term close`", maxOpen)
@@ -73,9 +73,9 @@ func admit(ctx context.Context, queries *store.Queries, threadID string) error {
 	return nil
 }
 
-func (t *Terminals) spec(ctx context.Context, thread wire.Thread, in wire.NewTerminal) (holder.Spec, error) {
-	if info, err := os.Stat(thread.Dir); err != nil || !info.IsDir() {
-		return holder.Spec{}, wire.Errorf(wire.Invalid, "the thread's folder %s is missing; put it back, or start a thread in another folder", thread.Dir)
+func (t *Terminals) spec(ctx context.Context, dir string, in wire.NewTerminal) (holder.Spec, error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return holder.Spec{}, wire.Errorf(wire.Invalid, "the thread's folder %s is missing; put it back, or start a thread in another folder", dir)
 	}
 	env, err := t.config.Environ(ctx)
 	if err != nil {
@@ -87,13 +87,13 @@ func (t *Terminals) spec(ctx context.Context, thread wire.Thread, in wire.NewTer
 	}
 	program := command[0]
 	if strings.Contains(program, "/") && !filepath.IsAbs(program) && !strings.HasPrefix(program, "~/") {
-		program = filepath.Join(thread.Dir, program)
+		program = filepath.Join(dir, program)
 	}
 	if command[0], err = platform.LookPath(env, program); err != nil {
 		return holder.Spec{}, wire.Errorf(wire.Invalid, "cannot find a program called %q; give its path, or put it on your login shell's PATH", program)
 	}
 	size := Size(cmp.Or(in.Cols, 80), cmp.Or(in.Rows, 24))
-	return holder.Spec{Command: command, Dir: thread.Dir, Env: t.environment(env, thread.Dir), Terminal: &size}, nil
+	return holder.Spec{Command: command, Dir: dir, Env: t.environment(env, dir), Terminal: &size}, nil
 }
 
 // environment describes this terminal, in place of the one that the daemon may have been started from.
