@@ -1,3 +1,8 @@
 package api
 
-func (s *server) bindSearch() {}
+import (
+	"osmia/core/search"
+	"osmia/core/wire"
+)
+
+func (s *server) bindSearch() { bind(s, wire.SearchLogs, search.Index{Store: s.Store}.Search) }

@@ -91,10 +91,21 @@ func TestEveryRouteNeedsATokenAndAgentsGetOnlyTheirs(t *testing.T) {
 	if got := strings.Join(public, " "); got != "ticket.redeem" {
 		t.Errorf("open to anyone: %s", got)
 	}
-	want := "daemon.doctor daemon.status events harness.kinds harness.list inbox.list log.export log.find log.output log.read overview.get project.list prompt.send prompt.wait " +
-		"rule.list schedule.add schedule.callback schedule.get schedule.list thread.create thread.get thread.list /mcp"
-	if got := strings.Join(forAgents, " "); got != want {
-		t.Errorf("open to agents: %s", got)
+	want := strings.Fields(`
+		daemon.doctor daemon.status
+		events
+		harness.kinds harness.list
+		inbox.list
+		log.export log.find log.output log.read log.search
+		overview.get
+		project.list
+		prompt.send prompt.wait
+		rule.list
+		schedule.add schedule.callback schedule.get schedule.list
+		thread.create thread.get thread.list
+		/mcp`)
+	if !slices.Equal(forAgents, want) {
+		t.Errorf("open to agents: %s", forAgents)
 	}
 }
 

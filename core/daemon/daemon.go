@@ -19,6 +19,7 @@ import (
 	"osmia/core/git"
 	"osmia/core/platform"
 	"osmia/core/schedule"
+	"osmia/core/search"
 	"osmia/core/settings"
 	"osmia/core/snapshot"
 	"osmia/core/store"
@@ -132,9 +133,10 @@ func (d *daemon) startParts(ctx context.Context) (wait func(), err error) {
 		return d.terminals.Wait, err
 	}
 	d.schedules = schedule.New(d.engine)
-	var clock sync.WaitGroup
-	clock.Go(func() { d.schedules.Run(ctx, time.Now) })
-	return func() { clock.Wait(); d.engine.Wait(); d.terminals.Wait() }, nil
+	var loops sync.WaitGroup
+	loops.Go(func() { d.schedules.Run(ctx, time.Now) })
+	loops.Go(func() { search.Index{Store: d.store}.Run(ctx) })
+	return func() { loops.Wait(); d.engine.Wait(); d.terminals.Wait() }, nil
 }
 
 func (d *daemon) serve(ctx context.Context, listeners ...net.Listener) (err error) {

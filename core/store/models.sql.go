@@ -175,6 +175,10 @@ type Schedule struct {
 	Text         string
 }
 
+type Search struct {
+	Keys string
+}
+
 type Section struct {
 	ID   string
 	Name string
@@ -213,6 +217,10 @@ type Thread struct {
 	Archived bool
 	Created  int64
 	Active   int64
+}
+
+type Unindexed struct {
+	Seq int64
 }
 
 type Worktree struct {
