@@ -600,6 +600,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/log.search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Search every prompt and reply, the newest first.
+         * @description For the owner and agents.
+         */
+        post: operations["log.search"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/overview.get": {
         parameters: {
             query?: never;
@@ -2728,6 +2748,38 @@ export interface components {
         Screen: {
             text: string;
         };
+        Search: {
+            /**
+             * Format: int64
+             * @description The last seq of the previous page.
+             */
+            before?: number;
+            /**
+             * Format: int64
+             * @description The default is 20.
+             */
+            limit?: number;
+            /** @description Any text. Every word must be there, and words in double quotes must be together. */
+            query: string;
+        };
+        SearchMatch: {
+            archived?: boolean;
+            conversation: string;
+            /** @description The item's. */
+            id: string;
+            /** @enum {string} */
+            kind: "prompt" | "reply";
+            /** @description The first word of the query, as the excerpt spells it. */
+            match: string;
+            /** Format: int64 */
+            seq: number;
+            /** @description An excerpt, on one line. */
+            text: string;
+            thread: string;
+            threadTitle: string;
+            /** Format: date-time */
+            time: string;
+        };
         Session: {
             /** @description Sent as a bearer token. */
             token: string;
@@ -3898,6 +3950,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["LogPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "log.search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Search"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchMatch"][];
                 };
             };
             /** @description Error */
