@@ -57,6 +57,8 @@ func (t *transcript) render(item wire.Item) {
 		t.line(dim, "  ", answered(item.Answer)+": the plan above")
 	case wire.KindHandoff:
 		t.line(cyan, "→ ", item.Text)
+	case wire.KindRewind:
+		t.line(cyan, "↺ ", item.Text)
 	case wire.KindThinking:
 		if t.full {
 			t.line(dim, "  ", item.Text)
@@ -98,6 +100,9 @@ func promptRemark(item wire.Item) (remark string) {
 	}
 	if item.Origin != wire.FromOwner {
 		remark += "\n(sent by " + string(item.Origin) + ")"
+	}
+	if item.NoSnapshot != "" {
+		remark += "\n(Its files cannot be rewound. " + item.NoSnapshot + ")"
 	}
 	switch item.Delivery {
 	case wire.Undelivered:

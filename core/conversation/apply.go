@@ -39,6 +39,7 @@ func (r *runner) applyOne(ctx context.Context, event harness.Event) error {
 	case harness.Began:
 		if p.Turn == nil {
 			r.beginTurn(r.nextItemID(), "")
+			r.keep(r.shootNow(r.process.Turn.ID))
 		}
 	case harness.Delta:
 		r.open(event.Key, event.Kind, event.Parent).Text.WriteString(event.Text)

@@ -68,6 +68,10 @@ type turn struct {
 	UsedTools bool
 	// Briefed says that the brief went with the prompt, and Planning that a plan was asked for.
 	Briefed, Planning bool
+	// NoSnapshot says why its files cannot be rewound, if they cannot.
+	NoSnapshot string
+	// Unwatched says that it died while no daemon ran, so anyone may have written to its folders since.
+	Unwatched bool
 }
 
 // ending says what becomes of a turn that is cut short by the end of its process.

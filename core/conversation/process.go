@@ -36,6 +36,7 @@ func (r *runner) reattach(ctx context.Context) (err error) {
 	if err := json.Unmarshal(run.Checkpoint, r.process); err != nil {
 		return fmt.Errorf("reading the runner's checkpoint: %w", err)
 	}
+	r.inherited = r.process.Turn
 	if unknown != nil {
 		r.end(wire.TurnInterrupted, "Its harness was removed from the settings.")
 	}
@@ -95,6 +96,7 @@ func (r *runner) exited(ctx context.Context) error {
 	p.Background = 0
 	switch {
 	case p.Turn != nil:
+		p.Turn.Unwatched = exit.Lost && p.Turn == r.inherited
 		r.endTurn(ctx, harness.Ended{Outcome: end.Outcome, Reason: end.Reason}, wire.DeliveryUnknown)
 	case !p.Ready:
 		if r.falseStarts++; end.Outcome == wire.TurnFailed || r.falseStarts > maxFalseStarts {

@@ -18,7 +18,9 @@ const (
 // reconcile compares the store with the process and takes the next step.
 func (r *runner) reconcile(ctx context.Context) (err error) {
 	draining := r.orders(r.box)
-	r.deadline = time.Time{}
+	// Snapshots are kept only while their prompt waits for nothing else.
+	earlier := r.shoot
+	r.deadline, r.shoot = time.Time{}, nil
 	if r.row, err = r.Store.GetConversation(ctx, r.id); store.Missing(err) {
 		r.abandon(ctx)
 		return nil
@@ -43,7 +45,12 @@ func (r *runner) reconcile(ctx context.Context) (err error) {
 	if draining {
 		return nil
 	}
-	return r.advanceQueue(ctx)
+	if r.process == nil {
+		if err := r.restoreFiles(ctx); err != nil {
+			return err
+		}
+	}
+	return r.advanceQueue(ctx, earlier)
 }
 
 // tend looks after a live process, and reports whether that leaves the queue to wait.
@@ -75,7 +82,7 @@ func (r *runner) tend(ctx context.Context) (bool, error) {
 	return true, nil
 }
 
-func (r *runner) advanceQueue(ctx context.Context) error {
+func (r *runner) advanceQueue(ctx context.Context, earlier *shoot) error {
 	next, err := r.Store.NextPrompt(ctx, r.id)
 	if err != nil && !store.Missing(err) {
 		return err
@@ -106,6 +113,8 @@ func (r *runner) advanceQueue(ctx context.Context) error {
 	warm := r.box.warm.Swap(false) && !held
 	switch p := r.process; {
 	case p == nil && (queued || warm || c.Showing == wire.ViewTerminal):
+		// Reading the folders while the harness starts leaves little for the prompt's own snapshots.
+		r.startShoot("")
 		return r.launch(ctx, next)
 	case p == nil:
 	case !p.Ready:
@@ -113,7 +122,9 @@ func (r *runner) advanceQueue(ctx context.Context) error {
 			r.end(wire.TurnFailed, r.kind.Label+" did not start within two minutes; run it in a terminal to see what it is waiting for.")
 		}
 	case queued:
-		return r.send(ctx, next)
+		if taken := r.awaitShoot(next.ID, earlier); taken != nil {
+			return r.send(ctx, next, taken)
+		}
 	case !p.Screen:
 		if warm {
 			p.Since = time.Now()

@@ -47,6 +47,10 @@ type runner struct {
 	// stale means that the store should be looked at again.
 	stale    bool
 	deadline time.Time
+	// shoot is the snapshots that the next prompt is waiting for.
+	shoot *shoot
+	// inherited is the turn that was running when this runner took over.
+	inherited *turn
 	// falseStarts counts the processes in a row that were killed before they were ready.
 	falseStarts int
 }

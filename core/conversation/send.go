@@ -12,7 +12,7 @@ import (
 )
 
 // send commits a prompt as sending. The write itself follows the commit.
-func (r *runner) send(ctx context.Context, prompt store.Prompt) error {
+func (r *runner) send(ctx context.Context, prompt store.Prompt, taken *shoot) error {
 	c := &r.row.Conversation
 	if r.kind.Sight == wire.SeesNone && prompt.Ceiling != wire.ModeFull {
 		r.drop(prompt, wire.TurnFailed, "The gate sees nothing of what "+r.kind.Label+" does, so it takes no prompt from an agent that has to ask; send it yourself.")
@@ -30,6 +30,7 @@ func (r *runner) send(ctx context.Context, prompt store.Prompt) error {
 	})
 	r.beginTurn(prompt.ID, prompt.ID)
 	t := r.process.Turn
+	t.NoSnapshot = r.keep(taken)
 	command, _ := splitCommand(input.Text)
 	t.Planning, t.Briefed = input.Plan && command == "", c.Brief != "" && takesBrief(command)
 	if t.Briefed && command != "" {
@@ -113,7 +114,7 @@ func (r *runner) received() {
 		return
 	}
 	t.Received, r.stale = true, true
-	r.logPrompt(t.Prompt, wire.Detail{Delivery: wire.Delivered})
+	r.logPrompt(t.Prompt, wire.Detail{Delivery: wire.Delivered, NoSnapshot: t.NoSnapshot})
 	confirmed := store.ConfirmPromptParams{ID: t.Prompt, Started: time.Now().UnixMilli()}
 	r.also(func(ctx context.Context, tx *store.Tx) error { return tx.ConfirmPrompt(ctx, confirmed) })
 	if t.Briefed {

@@ -59,6 +59,7 @@ func (r *runner) join(id string) {
 	t := r.process.Turn
 	if t == nil {
 		r.beginTurn(id, id)
+		r.process.Turn.NoSnapshot = r.keep(r.shootNow(id))
 		r.received()
 		return
 	}

@@ -202,5 +202,6 @@ func (e *Engine) forget(ctx context.Context, conversations ...string) (err error
 		e.forgetLive(id)
 		err = errors.Join(err, os.RemoveAll(e.outputPath(id, "")))
 	}
+	e.sweepSnapshots(ctx, true)
 	return errors.Join(err, e.Attachments.Sweep(ctx))
 }

@@ -39,7 +39,7 @@ func (r *runner) endTurn(ctx context.Context, end harness.Ended, unconfirmed wir
 	}}
 	if t.Prompt != "" && !t.Received {
 		item.Delivery = unconfirmed
-		r.logPrompt(t.Prompt, wire.Detail{Delivery: unconfirmed})
+		r.logPrompt(t.Prompt, wire.Detail{Delivery: unconfirmed, NoSnapshot: t.NoSnapshot})
 	}
 	completed := end.Outcome == wire.TurnCompleted
 	r.closeTurn(ctx, completed)
@@ -61,6 +61,7 @@ func (r *runner) closeTurn(ctx context.Context, completed bool) {
 	if t.UsedTools {
 		r.afterTools(ctx, !t.Stopped.IsZero())
 	}
+	r.closeSnapshots(t)
 	p.Turn, p.Since, r.stale = nil, time.Now(), true
 	r.also(func(ctx context.Context, tx *store.Tx) error { return tx.SetTurn(ctx, "", r.id) })
 }

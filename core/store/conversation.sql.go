@@ -439,7 +439,7 @@ func (q *Queries) StartAfresh(ctx context.Context, arg StartAfreshParams) error 
 
 const unfinishedConversations = `-- name: UnfinishedConversations :many
 SELECT conversation FROM runs UNION SELECT conversation FROM prompts WHERE stage <> 'done'
-UNION SELECT id FROM conversations WHERE showing = 'terminal'
+UNION SELECT id FROM conversations WHERE showing = 'terminal' UNION SELECT conversation FROM snapshots WHERE pending IS NOT NULL
 `
 
 func (q *Queries) UnfinishedConversations(ctx context.Context) ([]string, error) {

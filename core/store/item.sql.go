@@ -39,7 +39,7 @@ func (q *Queries) AddItem(ctx context.Context, arg AddItemParams) error {
 const copyItems = `-- name: CopyItems :exec
 INSERT INTO items (conversation, id, kind, prompt, time, detail, text)
 SELECT ?1, i.id, i.kind, '', i.time, i.detail, i.text FROM items i
-WHERE i.conversation = ?2 AND i.seq < ?3 AND i.kind <> 'schedule' ORDER BY i.seq
+WHERE i.conversation = ?2 AND i.seq < ?3 AND i.kind NOT IN ('schedule', 'rewind') ORDER BY i.seq
 `
 
 type CopyItemsParams struct {

@@ -146,6 +146,31 @@ type Prompt struct {
 	Text         string
 }
 
+type Rewind struct {
+	ID           string
+	Conversation string
+	Cut          int64
+	Undoes       bool
+	Files        bool
+	Harness      string
+	Session      string
+	Anchor       string
+	Forking      bool
+	Brief        string
+	Progress     []byte
+}
+
+type RewoundItem struct {
+	Seq    int64
+	Rewind string
+	ID     string
+	Kind   string
+	Prompt string
+	Time   int64
+	Detail []byte
+	Text   string
+}
+
 type Rule struct {
 	Seq     int64
 	ID      string
@@ -187,6 +212,22 @@ type Section struct {
 type Session struct {
 	Digest  string
 	Created int64
+}
+
+type Snapshot struct {
+	Seq          int64
+	Conversation string
+	Turn         string
+	Folder       string
+	Began        int64
+	Ended        int64
+	TreeBefore   string
+	TreeAfter    string
+	Head         string
+	Skipped      []byte
+	Target       string
+	Pending      []byte
+	Failure      string
 }
 
 type Terminal struct {

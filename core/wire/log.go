@@ -25,7 +25,9 @@ const (
 	KindQuestion Kind = "question"
 	KindPlan     Kind = "plan"
 	// KindHandoff marks a move to a fresh session. Its text says why.
-	KindHandoff  Kind = "handoff"
+	KindHandoff Kind = "handoff"
+	// KindRewind marks a rewind or its undo. The log before it has changed, so a client reads it again.
+	KindRewind   Kind = "rewind"
 	KindSchedule Kind = "schedule"
 	KindNotice   Kind = "notice"
 	// KindTurn closes a turn. Its text says why, unless the turn completed.
@@ -46,7 +48,7 @@ const (
 type Item struct {
 	ID   string    `json:"id" doc:"The same while it streams and once it is stored."`
 	Seq  int64     `json:"seq" doc:"Its place in the log, or 0 while it streams."`
-	Kind Kind      `json:"kind" enum:"prompt,reply,thinking,tool,approval,question,plan,handoff,schedule,notice,turn"`
+	Kind Kind      `json:"kind" enum:"prompt,reply,thinking,tool,approval,question,plan,handoff,rewind,schedule,notice,turn"`
 	Text string    `json:"text" doc:"For a tool or an approval, a one-line summary."`
 	Time time.Time `json:"time"`
 	// Prompt is the id of the prompt whose turn this belongs to.
@@ -60,6 +62,8 @@ type Detail struct {
 	Delivery    Delivery     `json:"delivery,omitempty" enum:"delivered,undelivered,unknown" doc:"On a prompt and on its turn."`
 	Attachments []Attachment `json:"attachments,omitempty" doc:"On a prompt."`
 	Steered     bool         `json:"steered,omitempty" doc:"On a prompt that joined a running turn."`
+	NoSnapshot  string       `json:"noSnapshot,omitempty" doc:"On a prompt whose files cannot be rewound: why."`
+	Undoes      bool         `json:"undoes,omitempty" doc:"On a rewind that takes back another."`
 	Parent      string       `json:"parent,omitempty" doc:"On a subagent's item: the id of the tool call that runs it, which is stored after it or, for one in the background, before."`
 	Questions   []Question   `json:"questions,omitempty" doc:"On a question, with their answers."`
 	Partial     bool         `json:"partial,omitempty" doc:"On a reply, thinking or tool that was cut short."`

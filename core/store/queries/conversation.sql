@@ -12,7 +12,7 @@ SELECT id FROM conversations WHERE token = ?;
 
 -- name: UnfinishedConversations :many
 SELECT conversation FROM runs UNION SELECT conversation FROM prompts WHERE stage <> 'done'
-UNION SELECT id FROM conversations WHERE showing = 'terminal';
+UNION SELECT id FROM conversations WHERE showing = 'terminal' UNION SELECT conversation FROM snapshots WHERE pending IS NOT NULL;
 
 -- name: SetPermissions :exec
 UPDATE conversations SET permissions = ? WHERE id = ?;

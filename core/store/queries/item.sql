@@ -22,4 +22,4 @@ SELECT * FROM items WHERE conversation = ? AND id = ? AND kind = 'prompt' ORDER 
 -- name: CopyItems :exec
 INSERT INTO items (conversation, id, kind, prompt, time, detail, text)
 SELECT @target, i.id, i.kind, '', i.time, i.detail, i.text FROM items i
-WHERE i.conversation = @source AND i.seq < @before_seq AND i.kind <> 'schedule' ORDER BY i.seq;
+WHERE i.conversation = @source AND i.seq < @before_seq AND i.kind NOT IN ('schedule', 'rewind') ORDER BY i.seq;
