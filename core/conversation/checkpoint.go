@@ -20,6 +20,8 @@ type checkpoint struct {
 	Ready  bool
 	// Generation is the conversation's when the process started.
 	Generation int64
+	// Folders is the workspace that the process started with.
+	Folders []string
 	// Since is when the process started or its last turn ended.
 	Since time.Time
 

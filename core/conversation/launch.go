@@ -47,7 +47,7 @@ func (r *runner) launch(ctx context.Context, next store.Prompt) (err error) {
 		r.falseStarts = 0
 		return r.failStart(ctx, "The agent could not start: "+err.Error()+".")
 	}
-	r.process = &checkpoint{Holder: id, Generation: c.Generation, Screen: launch.Screen != "", Driver: r.kind.NewDriver(), Since: time.Now()}
+	r.process = &checkpoint{Holder: id, Generation: c.Generation, Folders: launch.Folders, Screen: launch.Screen != "", Driver: r.kind.NewDriver(), Since: time.Now()}
 	r.dirty, r.stale = true, true
 	if err = r.apply(ctx, r.process.Driver.Start(launch)); err == nil {
 		err = r.commit(ctx)

@@ -2,6 +2,7 @@ package conversation
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"osmia/core/store"
@@ -74,6 +75,8 @@ func (r *runner) tend(ctx context.Context) (bool, error) {
 		if r.due(p.Since.Add(steerGrace)) {
 			r.end(wire.TurnFailed, r.kind.Label+" never said whether it took this.")
 		}
+	case p.Folders != nil && !slices.Equal(p.Folders, r.row.Thread.Folders):
+		r.replace("The thread's folders changed.")
 	case p.Screen != r.wantsScreen(r.kind):
 		r.replace("The conversation changed its view.")
 	default:
