@@ -7,6 +7,7 @@ source "$(dirname "$0")/lib.sh"
 [ $# = 0 ] || usage "$1"
 need_toolchain
 need_commands git tmux
+has rg || need_commands ripgrep
 need_browser
 need_modules frontend
 need_modules build/harnesses

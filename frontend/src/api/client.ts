@@ -27,7 +27,7 @@ export function setSession(next: Session) {
   session = next;
 }
 
-export async function call<O extends Op>(op: O, input: Input<O>): Promise<Output<O>> {
+export async function call<O extends Op>(op: O, input: Input<O>, signal?: AbortSignal): Promise<Output<O>> {
   let response: Response;
   let body: unknown;
   try {
@@ -35,6 +35,7 @@ export async function call<O extends Op>(op: O, input: Input<O>): Promise<Output
       method: "POST",
       headers: { "Content-Type": "application/json", Authorization: `Bearer ${session.token}` },
       body: JSON.stringify(input),
+      signal,
     });
     body = await response.json();
   } catch {

@@ -6,7 +6,7 @@ import { lastSeq, type Log } from "../state/log";
 import { readOlder } from "../state/sync";
 import { IconButton } from "../ui/Button";
 import { report } from "../ui/toast";
-import { useFinding, type Found } from "./finding";
+import { useFinding, useSought, type Found, type Match } from "./finding";
 
 interface Props {
   log: Log;
@@ -17,7 +17,12 @@ interface Props {
 /** The most that log.find returns. */
 const maxMatches = 1000;
 
-export function FindBar({ log, show, close }: Props) {
+export function FindBar(props: Props) {
+  const sought = useSought();
+  return <Bar key={sought && `${sought.seq} ${sought.match}`} {...props} sought={sought} />;
+}
+
+function Bar({ log, show, close, sought }: Props & { sought?: Match }) {
   const field = useRef<HTMLInputElement>(null);
   const asked = useFinding();
   useEffect(() => {
@@ -30,8 +35,8 @@ export function FindBar({ log, show, close }: Props) {
     const frame = requestAnimationFrame(() => document.activeElement !== field.current && take());
     return () => cancelAnimationFrame(frame);
   }, [asked]);
-  const [typed, setTyped] = useState("");
-  const { tally, step, none } = useMatches(log, useSettled(typed), show);
+  const [typed, setTyped] = useState(sought?.match ?? "");
+  const { tally, step, none } = useMatches(log, useSettled(typed), show, sought);
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.nativeEvent.isComposing) return;
@@ -74,8 +79,8 @@ function useSettled(typed: string) {
   return settled;
 }
 
-/** Begins at the newest match, and keeps its place as the log grows. */
-function useMatches(log: Log, wanted: string, show: Props["show"]) {
+/** Begins at the sought match or else the newest, and keeps its place as the log grows. */
+function useMatches(log: Log, wanted: string, show: Props["show"], sought?: Match) {
   const target = { thread: log.thread, tab: log.conversation };
   const { data, error } = useQuery({
     queryKey: ["log.find", target, wanted, lastSeq(log)],
@@ -84,10 +89,13 @@ function useMatches(log: Log, wanted: string, show: Props["show"]) {
     gcTime: 0,
   });
   const { text, matches } = data ?? { text: "", matches: [] };
-  const [chosen, choose] = useState<Found & { seq: number }>();
+  const [start] = useState(sought && { id: sought.id, seq: sought.seq, text: sought.match });
+  const [chosen, choose] = useState<(Found & { seq: number }) | undefined>(start);
   const at = chosen?.text === text ? matches.findIndex(({ id }) => id === chosen.id) : -1;
   const newest = matches.at(-1);
-  if (at < 0 && (newest || chosen)) choose(newest && { ...newest, text });
+  // The sought match may be older than any that log.find returns.
+  const arriving = start !== undefined && chosen === start && wanted === start.text;
+  if (at < 0 && !arriving && (newest || chosen)) choose(newest && { ...newest, text });
 
   const first = log.items[0]?.seq ?? 0;
   const unread = chosen !== undefined && chosen.seq < first;
@@ -99,9 +107,9 @@ function useMatches(log: Log, wanted: string, show: Props["show"]) {
   const total = `${matches.length}${matches.length === maxMatches ? "+" : ""}`;
   return {
     none: !newest,
-    tally: error ? "Search failed" : text && (newest ? `${at + 1} of ${total}` : "No matches"),
+    tally: error ? "Search failed" : text && (at >= 0 ? `${at + 1} of ${total}` : arriving ? "" : "No matches"),
     step(by: number) {
-      const match = matches.at((at + by) % matches.length);
+      const match = matches.at(at < 0 ? 0 : (at + by) % matches.length);
       choose(match && { ...match, text });
     },
   };

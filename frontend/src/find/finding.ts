@@ -2,6 +2,9 @@ import { Search } from "lucide-react";
 import { useEffect, useLayoutEffect, type RefObject } from "react";
 import { create } from "zustand";
 import { isMac } from "../api/desktop";
+import type { Output } from "../api/client";
+import { navigate, threadHref } from "../state/route";
+import { useStore } from "../state/store";
 import type { Action } from "../ui/Menu";
 import { highlight, showFound } from "./marks";
 
@@ -15,7 +18,26 @@ export interface Found {
 export const useFinding = create(() => 0);
 
 const openFind = () => useFinding.setState((asked) => asked + 1);
-export const closeFind = () => useFinding.setState(0);
+
+export type Match = Output<"log.search">[number];
+
+/** The result of a search over all threads that the owner chose. Its conversation opens with the bar there. */
+const useChosen = create<{ match?: Match }>(() => ({}));
+
+export function useSought() {
+  const conversation = useStore((store) => store.log?.conversation);
+  return useChosen(({ match }) => (match?.conversation === conversation ? match : undefined));
+}
+
+export function openAt(match: Match) {
+  useChosen.setState({ match });
+  navigate(threadHref(match.thread, match.conversation));
+}
+
+export function closeFind() {
+  useFinding.setState(0);
+  useChosen.setState({ match: undefined });
+}
 
 export const findAction: Action = {
   label: "Find in thread",
@@ -40,7 +62,8 @@ function onKey(event: KeyboardEvent) {
  */
 export function useFind(list: RefObject<HTMLElement | null>, found: Found | undefined, letGo: () => void) {
   useLayoutEffect(() => {
-    closeFind();
+    if (useChosen.getState().match?.conversation === useStore.getState().log?.conversation) useFinding.setState(0);
+    else closeFind();
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   }, []);
@@ -50,5 +73,6 @@ export function useFind(list: RefObject<HTMLElement | null>, found: Found | unde
     const stops = [highlight(list.current, found.text), showFound(list.current, found.text)];
     return () => stops.forEach((stop) => stop?.());
   }, [list, found, letGo]);
-  return useFinding() > 0;
+  const sought = useSought();
+  return useFinding() > 0 || sought !== undefined;
 }

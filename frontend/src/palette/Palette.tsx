@@ -1,6 +1,6 @@
 import { Command } from "cmdk";
 import { Search } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useState } from "react";
 import { useKinds } from "../api/queries";
 import type { Thread } from "../api/types";
 import { navigate, threadHref, useRoute } from "../state/route";
@@ -8,8 +8,10 @@ import { useStore, useThread } from "../state/store";
 import { byActivity, stateWords, titleOf } from "../thread/state";
 import { StateMark } from "../thread/StateMark";
 import { perform } from "../ui/Menu";
-import { closeModal, Modal } from "../ui/Modal";
+import { Modal } from "../ui/Modal";
 import { paletteActions } from "./actions";
+import { Entry } from "./Entry";
+import { Matches, useMatches } from "./Matches";
 import { search } from "./search";
 
 const group =
@@ -27,20 +29,24 @@ export function Palette() {
     query ? 50 : 5,
   );
   const actions = search(paletteActions(projects, open, useKinds() ?? []), query, (action) => action.label);
+  const matches = useMatches(query);
   return (
     <Modal aria-label="Search" className="top-[14%] max-w-150 overflow-hidden">
-      <Command shouldFilter={false} loop vimBindings={false} label="Search threads and commands">
+      <Command shouldFilter={false} loop vimBindings={false} label="Search threads, messages and commands">
         <div className="flex items-center gap-2.5 border-b border-line px-4">
           <Search className="text-muted" />
           <Command.Input
             value={query}
+            maxLength={1000}
             onValueChange={setQuery}
-            placeholder="Search threads and commands"
+            placeholder="Search threads, messages and commands"
             className="h-12 flex-1 text-body outline-none"
           />
         </div>
         <Command.List className={`max-h-[min(26rem,60vh)] scroll-py-2 overflow-y-auto p-1.5 ${group}`}>
-          <Command.Empty className="py-8 text-center text-muted">No thread or command matches.</Command.Empty>
+          <Command.Empty className="py-8 text-center text-muted">
+            {matches.error?.message ?? (matches.isFetching ? "Searching…" : "Nothing matches. Try fewer words.")}
+          </Command.Empty>
           {found.length > 0 && (
             <Command.Group heading={query ? "Threads" : "Recent threads"}>
               {found.map((thread) => (
@@ -72,24 +78,9 @@ export function Palette() {
               ))}
             </Command.Group>
           )}
+          <Matches search={matches} />
         </Command.List>
       </Command>
     </Modal>
-  );
-}
-
-function Entry({ id, hint, run, children }: { id: string; hint?: string; run: () => void; children: ReactNode }) {
-  return (
-    <Command.Item
-      value={id}
-      onSelect={() => {
-        closeModal();
-        run();
-      }}
-      className="flex h-8.5 cursor-default items-center gap-2.5 rounded-lg px-2.5 select-none data-[selected=true]:bg-hover"
-    >
-      {children}
-      <span className="ml-auto shrink-0 text-sm text-muted">{hint}</span>
-    </Command.Item>
   );
 }
