@@ -153,6 +153,8 @@ func (st *stream) describe(ctx context.Context, change store.Change) (event wire
 	switch change.Topic {
 	case wire.TopicProject:
 		event.Project, err = pointer(st.Workspaces.Project(ctx, change.ID))
+	case wire.TopicSection:
+		event.Section, err = pointer(st.sidebar().Section(ctx, change.ID))
 	case wire.TopicThread:
 		event.Thread, err = pointer(st.Engine.Thread(ctx, change.ID))
 	case wire.TopicInbox:

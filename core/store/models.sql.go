@@ -205,8 +205,9 @@ type Search struct {
 }
 
 type Section struct {
-	ID   string
-	Name string
+	ID       string
+	Name     string
+	Position int64
 }
 
 type Session struct {

@@ -18,6 +18,7 @@ const (
 type Overview struct {
 	Cursor    int64       `json:"cursor"`
 	Projects  []Project   `json:"projects"`
+	Sections  []Section   `json:"sections"`
 	Threads   []Thread    `json:"threads" doc:"Archived ones too."`
 	Inbox     []InboxItem `json:"inbox"`
 	Schedules []Schedule  `json:"schedules"`
@@ -37,9 +38,10 @@ type Follow struct {
 // Topic is what an event is about.
 type Topic string
 
-// The first five topics carry a cursor and the thing's whole present value, or Gone.
+// The first six topics carry a cursor and the thing's whole present value, or Gone.
 const (
 	TopicProject  Topic = "project"
+	TopicSection  Topic = "section"
 	TopicThread   Topic = "thread"
 	TopicInbox    Topic = "inbox"
 	TopicSchedule Topic = "schedule"
@@ -58,11 +60,12 @@ const (
 
 // Event is one change.
 type Event struct {
-	Topic    Topic      `json:"topic" enum:"project,thread,inbox,schedule,terminal,queue,item,live,delta,ready"`
+	Topic    Topic      `json:"topic" enum:"project,section,thread,inbox,schedule,terminal,queue,item,live,delta,ready"`
 	Cursor   int64      `json:"cursor,omitempty"`
 	ID       string     `json:"id,omitempty"`
 	Gone     bool       `json:"gone,omitempty" doc:"Deleted or, for the inbox, answered."`
 	Project  *Project   `json:"project,omitempty"`
+	Section  *Section   `json:"section,omitempty"`
 	Thread   *Thread    `json:"thread,omitempty"`
 	Inbox    *InboxItem `json:"inbox,omitempty"`
 	Schedule *Schedule  `json:"schedule,omitempty"`
