@@ -20,6 +20,7 @@ export type Prompt = Schemas["Prompt"];
 export type Question = Schemas["Question"];
 export type Rule = Schemas["Rule"];
 export type Schedule = Schemas["Schedule"];
+export type Section = Schemas["Section"];
 export type Session = Schemas["Session"];
 export type Terminal = Schemas["Terminal"];
 export type Thread = Schemas["Thread"];

@@ -1,5 +1,7 @@
 import {
+  Archive,
   Clock,
+  Layers,
   FolderPlus,
   Inbox,
   PanelLeft,
@@ -16,8 +18,10 @@ import { findAction } from "../find/finding";
 import { addFolder, draftIn } from "../project/actions";
 import { themes } from "../settings/themes";
 import { shortcut, toggleSidebar } from "../shell/layout";
+import { draftInSection, newSectionAction, placeActions, readAllAction } from "../sidebar/actions";
 import { toggleTerminal, usePrefs } from "../state/prefs";
 import { navigate } from "../state/route";
+import { useStore } from "../state/store";
 import { tabCommands } from "../tabs/actions";
 import { conversationOf, targetOf } from "../tabs/selected";
 import { newThread, threadActions } from "../thread/actions";
@@ -30,12 +34,21 @@ export function paletteActions(projects: Project[], open: Thread | undefined, ki
     { label: "Add folder…", icon: FolderPlus, keys: shortcut("add-folder"), run: addFolder },
     { label: "Inbox", icon: Inbox, keys: shortcut("inbox"), run: () => navigate("#/inbox") },
     { label: "Scheduled", icon: Clock, run: () => navigate("#/scheduled") },
+    { label: "Archived threads", icon: Archive, run: () => navigate("#/archived") },
     { label: "Settings", icon: Settings, keys: shortcut("settings"), run: () => navigate("#/settings") },
     { label: "Permission rules", icon: Shield, run: () => navigate("#/settings/rules") },
     { label: "Decision history", icon: ScrollText, run: () => navigate("#/settings/history") },
     ...(open ? [...openThreadActions(open), ...tabCommands(open, kinds)] : []),
     { label: "Toggle sidebar", icon: PanelLeft, keys: shortcut("toggle-sidebar"), run: toggleSidebar },
+    newSectionAction(),
+    readAllAction,
     ...projects.map(({ id, name }) => ({ label: `New thread in ${name}`, icon: SquarePen, run: () => draftIn(id) })),
+    { label: "New thread with no project", icon: SquarePen, run: () => draftIn("") },
+    ...useStore.getState().overview.sections.map(({ id, name }) => ({
+      label: `New thread in section ${name}`,
+      icon: Layers,
+      run: () => draftInSection(id),
+    })),
     ...themes.map(({ theme, label, icon }) => ({
       label: `${label} theme`,
       icon,
@@ -61,6 +74,7 @@ function openThreadActions(thread: Thread): Action[] {
     ...(isBusy(conversationOf(thread)) ? [stop] : []),
     ...(thread.archived ? [] : [terminal]),
     findAction,
+    ...placeActions(thread),
     ...threadActions(thread),
   ];
 }

@@ -1,20 +1,24 @@
-import { useLayoutEffect } from "react";
+import { lazy, Suspense, useLayoutEffect } from "react";
 import { InboxPage } from "../inbox/InboxPage";
 import { ScheduledPage } from "../schedule/ScheduledPage";
-import { SettingsPage } from "../settings/SettingsPage";
 import { Sidebar } from "../sidebar/Sidebar";
+import { useMarkRead } from "../sidebar/unread";
 import { usePrefs } from "../state/prefs";
 import { useRoute, type Route } from "../state/route";
 import { useStore } from "../state/store";
 import { NewThreadPage } from "../thread/NewThreadPage";
 import { ThreadPage } from "../thread/ThreadPage";
 import { Boundary } from "../ui/Boundary";
+import { Loading } from "../ui/Empty";
 import { useNarrow } from "../ui/media";
 import { ModalHost } from "../ui/Modal";
 import { Toaster } from "../ui/Toaster";
 import { useCommands } from "./commands";
 import { Doorstep } from "./Doorstep";
 import { useDrawer } from "./layout";
+
+const SettingsPage = lazy(async () => ({ default: (await import("../settings/SettingsPage")).SettingsPage }));
+const ArchivedPage = lazy(async () => ({ default: (await import("../sidebar/ArchivedPage")).ArchivedPage }));
 
 export function App() {
   const link = useStore((store) => store.link);
@@ -37,12 +41,15 @@ function Workspace() {
   const drawer = useDrawer();
   const sidebar = usePrefs((prefs) => prefs.sidebar);
   useCommands();
+  useMarkRead(route.page === "thread" ? route.id : undefined);
   return (
     <div className="flex h-full">
       {(narrow ? drawer : sidebar) && <Sidebar route={route} />}
       <main inert={narrow && drawer} className="flex min-w-0 flex-1 flex-col">
-        <Boundary key={route.page === "thread" ? route.id : route.page}>
-          <Screen route={route} />
+        <Boundary key={"id" in route ? route.id : route.page}>
+          <Suspense fallback={<Loading label="Opening…" />}>
+            <Screen route={route} />
+          </Suspense>
         </Boundary>
       </main>
       <ModalHost />
@@ -60,6 +67,8 @@ function Screen({ route }: { route: Route }) {
       return <ScheduledPage />;
     case "settings":
       return <SettingsPage section={route.section} />;
+    case "archived":
+      return <ArchivedPage />;
     case "new":
       return <NewThreadPage />;
   }

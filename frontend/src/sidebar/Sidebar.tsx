@@ -1,8 +1,7 @@
-import { Clock, FolderPlus, Inbox, PanelLeft, Search, Settings, SquarePen, type LucideIcon } from "lucide-react";
-import { useMemo, type ReactNode } from "react";
+import { Archive, Clock, Inbox, PanelLeft, Search, Settings, SquarePen, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
 import { useCall } from "../api/queries";
 import { Palette } from "../palette/Palette";
-import { addFolder } from "../project/actions";
 import { isUpcoming } from "../schedule/words";
 import { hasTrafficLights, shortcut, toggleSidebar, useDrawer } from "../shell/layout";
 import { usePrefs } from "../state/prefs";
@@ -14,16 +13,15 @@ import { useNarrow } from "../ui/media";
 import { showModal } from "../ui/Modal";
 import { Resizer } from "../ui/Resizer";
 import { Tag } from "../ui/Tag";
-import { report } from "../ui/toast";
-import { useNow } from "../ui/useNow";
-import { groupThreads } from "./groups";
-import { row, ThreadGroup } from "./ThreadGroup";
+import { GroupList } from "./GroupList";
+import { row } from "./row";
 
 export function Sidebar({ route }: { route: Route }) {
   const narrow = useNarrow();
   const width = usePrefs((prefs) => prefs.sidebarWidth);
   const waiting = useStore((store) => store.overview.inbox.length);
   const upcoming = useStore((store) => store.overview.schedules.filter(isUpcoming).length);
+  const archived = useStore((store) => store.overview.threads.some((thread) => thread.archived));
   const status = useCall("daemon.status", {}).data;
   return (
     <nav
@@ -60,8 +58,9 @@ export function Sidebar({ route }: { route: Route }) {
           {upcoming > 0 && <span className="pr-0.5 text-sm text-muted">{upcoming}</span>}
         </Place>
       </div>
-      <Projects open={route.page === "thread" ? route.id : undefined} />
-      <div className="p-2">
+      <GroupList open={route.page === "thread" ? route.id : undefined} />
+      <div className="space-y-px p-2">
+        {archived && <Place page="archived" route={route} icon={Archive} label="Archived" />}
         <Place page="settings" route={route} icon={Settings} label="Settings">
           {Boolean(status?.warnings.length) && <Tag>Warning</Tag>}
           {status?.demo && <Tag title="A throwaway profile with a scripted agent">Demo</Tag>}
@@ -96,31 +95,5 @@ function Place({ page, route, icon: Icon, label, children }: PlaceProps) {
       <span className="flex-1">{label}</span>
       {children}
     </a>
-  );
-}
-
-function Projects({ open }: { open?: string }) {
-  const projects = useStore((store) => store.overview.projects);
-  const threads = useStore((store) => store.overview.threads);
-  const groups = useMemo(() => groupThreads(projects, threads), [projects, threads]);
-  const now = useNow(30_000);
-  return (
-    <>
-      <div className="mt-4 flex items-center justify-between pr-2 pl-[18px]">
-        <h2 className="text-sm font-medium text-muted">Projects</h2>
-        <IconButton
-          label="Add folder"
-          icon={FolderPlus}
-          keys={shortcut("add-folder")}
-          onClick={() => addFolder().catch(report)}
-        />
-      </div>
-      <div className="min-h-0 flex-1 space-y-2 overflow-y-auto px-2 pt-0.5">
-        {projects.length === 0 && <p className="px-2.5 py-1 text-sm text-muted">Folders that you add show here.</p>}
-        {groups.map((group) => (
-          <ThreadGroup key={group.id} group={group} open={open} now={now} />
-        ))}
-      </div>
-    </>
   );
 }

@@ -1,30 +1,48 @@
-import type { Project, Thread } from "../api/types";
-import { byActivity } from "../thread/state";
+import type { Project, Section, Thread } from "../api/types";
 
-export interface Group {
-  id: string;
-  name: string;
-  project?: Project;
-  threads: Thread[];
+/** Threads that show together. A pin comes before a section, and a section before a project. */
+export type Group = { id: string; name: string; threads: Thread[] } & (
+  { kind: "pinned" | "loose" } | { kind: "section"; section: Section } | { kind: "project"; project: Project }
+);
+
+export const homeOf = (thread: Thread) => thread.project ?? "loose";
+export const groupIdOf = (thread: Thread) => (thread.pinned ? "pinned" : (thread.section ?? homeOf(thread)));
+
+export const inOrder = (sections: Section[]) => sections.toSorted((a, b) => a.position - b.position);
+export const byName = (projects: Project[]) => projects.toSorted((a, b) => a.name.localeCompare(b.name));
+
+/** The daemon's order: threads that were never moved, the latest first, and then the highest position. */
+function arranged(threads: Thread[]) {
+  return threads
+    .map((thread) => ({ thread, rank: thread.position || Number.MAX_SAFE_INTEGER, time: Date.parse(thread.active) }))
+    .sort((a, b) => b.rank - a.rank || b.time - a.time || (a.thread.id < b.thread.id ? -1 : 1))
+    .map(({ thread }) => thread);
 }
 
-/** Every project by name, then the threads with no project and the archived ones, if there are any. */
-export function groupThreads(projects: Project[], threads: Thread[]): Group[] {
-  const byProject = new Map<string | undefined, Group>();
-  for (const project of projects.toSorted((a, b) => a.name.localeCompare(b.name))) {
-    byProject.set(project.id, { id: project.id, name: project.name, project, threads: [] });
+/** Every group in the sidebar's order, the empty ones too. Archived threads are in none. */
+export function groupThreads(projects: Project[], sections: Section[], threads: Thread[]): Group[] {
+  const loose: Group = { kind: "loose", id: "loose", name: "No project", threads: [] };
+  const named = ({ id, name }: Project | Section) => ({ id, name, threads: [] });
+  const groups: Group[] = [
+    { kind: "pinned", id: "pinned", name: "Pinned", threads: [] },
+    ...inOrder(sections).map((section): Group => ({ kind: "section", section, ...named(section) })),
+    ...byName(projects).map((project): Group => ({ kind: "project", project, ...named(project) })),
+    loose,
+  ];
+  const byId = new Map(groups.map((group) => [group.id, group]));
+  for (const thread of arranged(threads.filter(({ archived }) => !archived))) {
+    (byId.get(groupIdOf(thread)) ?? loose).threads.push(thread);
   }
-  const loose: Group = { id: "loose", name: "No project", threads: [] };
-  const archived: Group = { id: "archived", name: "Archived", threads: [] };
-  for (const thread of threads.toSorted(byActivity)) {
-    (thread.archived ? archived : (byProject.get(thread.project) ?? loose)).threads.push(thread);
-  }
-  return [...byProject.values(), ...[loose, archived].filter((group) => group.threads.length > 0)];
+  return groups;
 }
 
-/** The most recent threads up to the limit, and beyond it those that are open or wait, for the owner or anything else. */
-export const shownThreads = (threads: Thread[], limit: number, open: string | undefined) =>
+/** The first threads up to the limit, and beyond it the kept ones and those that wait, for the owner or anything else. */
+export const shownThreads = (threads: Thread[], limit: number, kept: (string | undefined)[]) =>
   threads.filter(
     (thread, index) =>
-      index < limit || thread.id === open || thread.state === "needs-you" || thread.state === "waiting",
+      index < limit || kept.includes(thread.id) || thread.state === "needs-you" || thread.state === "waiting",
   );
+
+/** A thread can be pinned or put in any section, but it never changes its project. */
+export const accepts = (group: Group, thread: Thread) =>
+  group.kind === "pinned" || group.kind === "section" || group.id === homeOf(thread);

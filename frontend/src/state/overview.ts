@@ -3,6 +3,7 @@ import type { Change, Overview } from "../api/types";
 export const emptyOverview: Overview = {
   cursor: 0,
   projects: [],
+  sections: [],
   threads: [],
   inbox: [],
   schedules: [],
@@ -25,6 +26,8 @@ export function applyToOverview(overview: Overview, change: Change): Overview {
   switch (change.topic) {
     case "project":
       return { ...next, projects: apply(next.projects, change.project) };
+    case "section":
+      return { ...next, sections: apply(next.sections, change.section) };
     case "thread":
       return { ...next, threads: apply(next.threads, change.thread) };
     case "inbox":

@@ -22,6 +22,7 @@ interface Prefs {
   folded: string[];
   /** The choices for the next new thread. An empty project means none. */
   project?: string;
+  section?: string;
   harness?: string;
   mode?: Mode;
   /** The settings' defaults, as last seen. */
@@ -43,7 +44,7 @@ export const usePrefs = create<Prefs>()(
       screens: [],
       todos: false,
       options: {},
-      folded: ["archived"],
+      folded: [],
     }),
     { name: "osmia.prefs" },
   ),

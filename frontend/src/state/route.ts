@@ -1,15 +1,19 @@
 import { useSyncExternalStore } from "react";
 
 export type Route =
-  | { page: "new" | "inbox" | "scheduled" }
+  | { page: "new" | "inbox" | "scheduled" | "archived" | "import" }
+  | { page: "project" | "contest"; id: string }
   | { page: "settings"; section?: string }
   | { page: "thread"; id: string; tab?: string };
+
+const plainPages = ["inbox", "scheduled", "archived", "import"] as const;
 
 export function parseRoute(hash: string): Route {
   const [, page, id, tab] = hash.split("/");
   if (page === "thread" && id) return { page, id, tab };
   if (page === "settings") return { page, section: id };
-  return { page: page === "inbox" || page === "scheduled" ? page : "new" };
+  if ((page === "project" || page === "contest") && id) return { page, id };
+  return { page: plainPages.find((plain) => plain === page) ?? "new" };
 }
 
 /** With no tab, a thread opens at the one that was selected last. */

@@ -1,8 +1,6 @@
-import { Folder, FolderPlus, MessagesSquare } from "lucide-react";
 import { useEffect } from "react";
 import { call } from "../api/client";
 import { useCall, useHarnesses, useKinds } from "../api/queries";
-import type { Project } from "../api/types";
 import { Composer } from "../composer/Composer";
 import type { Draft } from "../composer/draft";
 import { HarnessPicker } from "../composer/HarnessPicker";
@@ -11,15 +9,14 @@ import { fitted, useOffer, type Options } from "../composer/offer";
 import { ModelPickers, PlanToggle } from "../composer/OptionPickers";
 import { FirstRun } from "../harness/FirstRun";
 import { HarnessCheck } from "../harness/HarnessCheck";
-import { addFolder } from "../project/actions";
 import { Page } from "../shell/Page";
 import { usePrefs } from "../state/prefs";
 import { navigate, threadHref } from "../state/route";
 import { useStore } from "../state/store";
 import { expectThread } from "../state/sync";
 import { Logo } from "../ui/Logo";
-import { Picker } from "../ui/Menu";
 import { chooseHarness, chooseProject, noteDefaults } from "./choices";
+import { ProjectPicker, SectionPicker } from "./PlacePickers";
 
 export function NewThreadPage() {
   const blank = useStore(({ overview }) => overview.projects.length + overview.threads.length === 0);
@@ -31,6 +28,7 @@ function NewThread() {
   const prefs = usePrefs();
   const projects = useStore((store) => store.overview.projects);
   const project = chooseProject(projects, prefs.project);
+  const section = useStore((store) => store.overview.sections.find(({ id }) => id === prefs.section))?.id;
   const settings = useCall("settings.get", {});
   useEffect(() => settings.data && noteDefaults(settings.data.harness, settings.data.permissions), [settings.data]);
   const kinds = useKinds()?.filter(({ enabled }) => enabled) ?? [];
@@ -56,13 +54,16 @@ function NewThread() {
     const thread = await call("thread.create", {
       ...place,
       ...setup,
+      section,
       harness,
       permissions: mode,
       key: same.slice(0, 200),
     });
+    if (thread.section !== section) await call("thread.move", { thread: thread.id, section });
     if (fast) await call("tab.edit", { thread: thread.id, fast });
     await call("prompt.send", { thread: thread.id, text, attachments: files.map(({ id }) => id), key });
     choose({ plan: false });
+    usePrefs.setState({ section: undefined });
     expectThread(thread);
     navigate(threadHref(thread.id));
   }
@@ -88,8 +89,9 @@ function NewThread() {
           <span className="flex-1" />
           <ModelPickers kind={kind} offer={offer} options={options} onChange={choose} />
         </Composer>
-        <div className="mx-3.5 flex gap-0.5 rounded-b-xl border border-t-0 border-line bg-sunken p-1 narrow:mx-2.5">
+        <div className="mx-3.5 flex flex-wrap gap-0.5 rounded-b-xl border border-t-0 border-line bg-sunken p-1 narrow:mx-2.5">
           <ProjectPicker projects={projects} project={project} />
+          <SectionPicker section={section} />
           {kind && (
             <HarnessPicker
               harness={kind.name}
@@ -105,20 +107,5 @@ function NewThread() {
         )}
       </div>
     </div>
-  );
-}
-
-function ProjectPicker({ projects, project }: { projects: Project[]; project?: Project }) {
-  return (
-    <Picker
-      label="Project"
-      value={project?.id ?? ""}
-      choices={[
-        ...projects.map(({ id, name, folders }) => ({ value: id, label: name, icon: Folder, detail: folders[0] })),
-        { value: "", label: "No project", icon: MessagesSquare, detail: "Work in a private, empty folder." },
-      ]}
-      onChange={(project) => usePrefs.setState({ project })}
-      actions={[{ label: "Add folder…", icon: FolderPlus, run: addFolder }]}
-    />
   );
 }

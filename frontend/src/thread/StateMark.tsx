@@ -12,11 +12,13 @@ const marks: Record<ThreadState, ReactNode> = {
   failed: <TriangleAlert className="size-3 stroke-[2.25] text-danger" />,
 };
 
+const unreadMark = <span className="size-[7px] rounded-full bg-accent-ink" />;
+
 /** A shape for each state. Its words go beside it. None moves: fifty animations would slow typing. */
-export function StateMark({ state }: { state: ThreadState }) {
+export function StateMark({ state, unread }: { state: ThreadState; unread?: boolean }) {
   return (
     <span aria-hidden className="grid size-[15px] shrink-0 place-items-center">
-      {marks[state]}
+      {unread && state === "idle" ? unreadMark : marks[state]}
     </span>
   );
 }
