@@ -4,7 +4,7 @@ import { call, type Input } from "../api/client";
 import { queries } from "../api/queries";
 import { useStore, type Store } from "../state/store";
 
-const watched = ["changes.list", "changes.discards", "repo.standing", "repo.commits"] as const;
+const watched = ["changes.list", "changes.discards", "repo.standing"] as const;
 type Watched = (typeof watched)[number];
 
 function onVisibility(changed: () => void) {

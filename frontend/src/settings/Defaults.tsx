@@ -6,6 +6,7 @@ import { Section } from "../ui/Section";
 import { Select } from "../ui/Select";
 import { Switch } from "../ui/Switch";
 import { useSettingsEdit } from "./edit";
+import { EditorLine } from "./Editor";
 import { Line } from "./Line";
 
 const thresholds = [0, 50, 60, 70, 80, 85, 90, 95];
@@ -67,6 +68,9 @@ export function Defaults() {
           value={settings.reviewer}
           change={(reviewer) => edit({ reviewer })}
         />
+      </Section>
+      <Section title="Changes">
+        <EditorLine value={settings.editor} />
       </Section>
     </>
   );

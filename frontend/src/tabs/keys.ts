@@ -5,13 +5,16 @@ const keys = { previous: "[{", next: "]}", add: "T", pane: "E" };
 
 export type TabKey = keyof typeof keys;
 
+export const keyText = (key: string) => (isMac ? "⌘" : "Ctrl+Shift+") + key;
+
+export const holdsCommand = ({ metaKey, ctrlKey, shiftKey, altKey }: KeyboardEvent) =>
+  !altKey && (isMac ? metaKey && !ctrlKey : ctrlKey && shiftKey && !metaKey);
+
 /** A browser keeps the T shortcut for itself. */
-export const tabKeys = (name: TabKey) =>
-  name === "add" && !desktop ? undefined : (isMac ? "⌘" : "Ctrl+Shift+") + keys[name].charAt(0);
+export const tabKeys = (name: TabKey) => (name === "add" && !desktop ? undefined : keyText(keys[name].charAt(0)));
 
 export function tabKeyFor(press: KeyboardEvent) {
-  const held = isMac ? press.metaKey && !press.ctrlKey : press.ctrlKey && press.shiftKey && !press.metaKey;
-  if (!held || press.altKey) return undefined;
+  if (!holdsCommand(press)) return undefined;
   return (Object.keys(keys) as TabKey[]).find(
     (name) => [...keys[name]].includes(press.key.toUpperCase()) && tabKeys(name),
   );

@@ -2,6 +2,7 @@ import { Folder, GitBranch, SearchX, SquareTerminal } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { useKind } from "../api/queries";
 import type { Thread } from "../api/types";
+import { Beside, ChangesButtons } from "../changes/Beside";
 import { findAction } from "../find/finding";
 import { shortcut } from "../shell/layout";
 import { Page } from "../shell/Page";
@@ -51,27 +52,29 @@ function OpenThread({ thread }: { thread: Thread }) {
   }, [id, tab]);
   return (
     <Page title={titleOf(thread)} bar={<Bar thread={thread} terminal={terminal} />}>
-      <TabBar thread={thread} selected={conversation} pane={pane} />
-      <div className="relative flex min-h-0 flex-1 flex-col">
-        {pane === "terminal" ? (
-          <AgentPane key={tab} target={{ thread: id, tab }} conversation={conversation} kind={kind} />
-        ) : read ? (
-          <Transcript key={tab} ref={transcript} thread={thread} />
-        ) : error ? (
-          <Failed title="This thread did not load" message={error} retry={() => openLog({ thread: id, tab })} />
-        ) : (
-          <Loading label="Opening the thread…" />
-        )}
-      </div>
-      <div className="column px-4 pb-4 narrow:px-2 narrow:pb-2">
-        <ThreadComposer
-          key={tab}
-          thread={thread}
-          conversation={conversation}
-          kind={kind}
-          onSend={() => transcript.current?.toEnd()}
-        />
-      </div>
+      <Beside thread={thread}>
+        <TabBar thread={thread} selected={conversation} pane={pane} />
+        <div className="relative flex min-h-0 flex-1 flex-col">
+          {pane === "terminal" ? (
+            <AgentPane key={tab} target={{ thread: id, tab }} conversation={conversation} kind={kind} />
+          ) : read ? (
+            <Transcript key={tab} ref={transcript} thread={thread} />
+          ) : error ? (
+            <Failed title="This thread did not load" message={error} retry={() => openLog({ thread: id, tab })} />
+          ) : (
+            <Loading label="Opening the thread…" />
+          )}
+        </div>
+        <div className="column px-4 pb-4 narrow:px-2 narrow:pb-2">
+          <ThreadComposer
+            key={tab}
+            thread={thread}
+            conversation={conversation}
+            kind={kind}
+            onSend={() => transcript.current?.toEnd()}
+          />
+        </div>
+      </Beside>
       {terminal && <TerminalPane thread={thread} />}
     </Page>
   );
@@ -92,7 +95,8 @@ function Bar({ thread, terminal }: { thread: Thread; terminal: boolean }) {
           </span>
         )}
       </div>
-      <div className="ml-auto flex gap-0.5">
+      <div className="ml-auto flex items-center gap-0.5">
+        {!thread.archived && <ChangesButtons thread={thread} />}
         {!thread.archived && (
           <IconButton
             label="Terminal"

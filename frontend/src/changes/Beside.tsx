@@ -1,0 +1,91 @@
+import { FileDiff } from "lucide-react";
+import { lazy, Suspense, useEffect, type ReactNode } from "react";
+import type { Thread } from "../api/types";
+import { usePickedFolder } from "../project/picked";
+import { holdsCommand, keyText } from "../tabs/keys";
+import { Boundary } from "../ui/Boundary";
+import { IconButton } from "../ui/Button";
+import { Loading } from "../ui/Empty";
+import { useNarrow } from "../ui/media";
+import { Resizer } from "../ui/Resizer";
+import { changesKey } from "./commands";
+import { useLive, useRefreshes } from "./live";
+import { NextStep } from "./step/NextStep";
+import { toggleChanges, useView } from "./view";
+
+const load = () => import("./Pane");
+const Pane = lazy(load);
+
+const useOpen = (thread: Thread) => useView(({ open }) => open.includes(thread.id)) && !thread.archived;
+
+/** The next step and the pane's switch, for a thread's title bar. */
+export function ChangesButtons({ thread }: { thread: Thread }) {
+  const { id } = thread;
+  const at = { thread: id, folder: usePickedFolder(thread) };
+  const standing = useLive("repo.standing", at).data;
+  useRefreshes(id);
+  useEffect(() => {
+    function onKey(event: KeyboardEvent) {
+      if (!holdsCommand(event) || event.key.toUpperCase() !== changesKey) return;
+      event.preventDefault();
+      event.stopPropagation();
+      toggleChanges(id);
+    }
+    addEventListener("keydown", onKey, true);
+    return () => removeEventListener("keydown", onKey, true);
+  }, [id]);
+  return (
+    <>
+      {standing?.repository && <NextStep thread={thread} at={at} standing={standing} />}
+      <IconButton
+        label="Changes"
+        icon={FileDiff}
+        keys={keyText(changesKey)}
+        aria-pressed={useOpen(thread)}
+        onPointerEnter={() => load().catch(() => "the pane reports it")}
+        onClick={() => toggleChanges(id)}
+      />
+    </>
+  );
+}
+
+const minWidth = 340;
+
+/** Lays the Changes pane beside a conversation, or over it where there is no room for both. */
+export function Beside({ thread, children }: { thread: Thread; children: ReactNode }) {
+  const folder = usePickedFolder(thread);
+  const open = useOpen(thread);
+  const narrow = useNarrow();
+  const covers = useView((view) => view.full) || narrow;
+  const width = useView((view) => view.width);
+  return (
+    <div className="relative flex min-h-0 flex-1">
+      <div inert={open && covers} className={`flex min-w-0 flex-1 flex-col ${open && covers ? "invisible" : ""}`}>
+        {children}
+      </div>
+      {open && (
+        <aside
+          aria-label="Changes"
+          style={covers ? undefined : { width, maxWidth: `max(50%, 100% - ${minWidth}px)` }}
+          className={`flex flex-col bg-canvas ${covers ? "absolute inset-0" : "relative shrink-0 border-l border-line"}`}
+        >
+          {!covers && (
+            <Resizer
+              label="Width of the changes"
+              edge="left"
+              size={width}
+              min={minWidth}
+              max={Math.max(minWidth, (document.querySelector("main")?.clientWidth ?? innerWidth) - minWidth)}
+              onResize={(width) => useView.setState({ width })}
+            />
+          )}
+          <Boundary key={folder}>
+            <Suspense fallback={<Loading label="Looking for changes…" />}>
+              <Pane thread={thread} folder={folder} />
+            </Suspense>
+          </Boundary>
+        </aside>
+      )}
+    </div>
+  );
+}

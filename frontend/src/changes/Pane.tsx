@@ -1,0 +1,211 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import {
+  ArchiveRestore,
+  FileCheck,
+  GitCommitHorizontal,
+  Maximize2,
+  Minimize2,
+  RefreshCw,
+  Undo2,
+  X,
+} from "lucide-react";
+import { useCallback, useMemo, useRef } from "react";
+import { call } from "../api/client";
+import { queries } from "../api/queries";
+import type { Thread } from "../api/types";
+import { Button, IconButton } from "../ui/Button";
+import { Empty } from "../ui/Empty";
+import { ago, clock, count } from "../ui/format";
+import { useNarrow } from "../ui/media";
+import { MoreMenu, perform, Picker, type Action, type Choice } from "../ui/Menu";
+import { useNow } from "../ui/useNow";
+import { ThreadDiff } from "./DiffView";
+import { discard, filesText, FileTools, isUncommitted, restore, RowMark, Shown, StageBox } from "./files";
+import { refresh, useLive, useVisible } from "./live";
+import { Commented } from "./review/Commented";
+import { Outbox } from "./review/Outbox";
+import { editorStep, stepsFor } from "./step/steps";
+import { placeOf, type DiffQuery, type FolderRef, type Standing } from "./types";
+import { showScope, toggleChanges, useView, type Scope } from "./view";
+
+/** Commits and fetches made elsewhere may leave the list of files as it was. */
+const standingMillis = 10_000;
+
+export default function Pane({ thread, folder }: { thread: Thread; folder: string }) {
+  const at = useMemo(() => ({ thread: thread.id, folder }), [thread.id, folder]);
+  const narrow = useNarrow();
+  const full = useView((view) => view.full);
+  const standing = useLive("repo.standing", at, standingMillis).data;
+  const chosen = useView((view) => view.scopes[placeOf(at)]);
+  // A plain folder has no commits, but its turns have snapshots.
+  const scope = standing?.repository === false ? "turn" : (chosen?.scope ?? "uncommitted");
+  const commit = scope === "commit" ? chosen?.commit : undefined;
+  const query = useMemo<DiffQuery>(() => ({ ...at, scope, commit }), [at, scope, commit]);
+  const listed = useRef<DiffQuery>(undefined);
+  const onChange = useCallback(() => {
+    if (listed.current === query) void queries.invalidateQueries({ queryKey: ["repo.standing"] });
+    listed.current = query;
+  }, [query]);
+  const uncover = () => (narrow ? toggleChanges(thread.id) : useView.setState({ full: false }));
+  return (
+    <Shown value={query}>
+      <div className="flex h-10 shrink-0 items-center gap-0.5 border-b border-line pr-2 pl-1.5">
+        <Scopes at={at} shown={query} standing={standing} />
+        <PaneMenu at={at} standing={standing} />
+        {!narrow && (
+          <IconButton
+            label={full ? "Show the conversation" : "Fill the window"}
+            icon={full ? Minimize2 : Maximize2}
+            onClick={() => useView.setState({ full: !full })}
+          />
+        )}
+        <IconButton label="Close changes" icon={X} onClick={() => toggleChanges(thread.id)} />
+      </div>
+      {standing?.operation && <Stopped thread={thread} at={at} standing={standing} />}
+      <ThreadDiff
+        key={JSON.stringify(query)}
+        query={query}
+        onChange={onChange}
+        empty={<Nothing at={at} scope={scope} standing={standing} />}
+        Tools={FileTools}
+        Lines={Commented}
+        Mark={isUncommitted(query) ? RowMark : undefined}
+        tools={(files) =>
+          isUncommitted(query) && (
+            <span className="mr-1 ml-1.5 flex">
+              <StageBox files={files} />
+            </span>
+          )
+        }
+      />
+      <Outbox thread={thread} at={at} onSent={uncover} />
+    </Shown>
+  );
+}
+
+interface PartProps {
+  at: FolderRef;
+  standing: Standing | undefined;
+}
+
+/** The branch's commits, read again only when it or its base has moved. */
+function useCommits(at: FolderRef, standing: Standing | undefined) {
+  const { data = [] } = useQuery({
+    queryKey: ["repo.commits", at, standing?.head, standing?.ahead],
+    queryFn: () => call("repo.commits", at),
+    enabled: useVisible() && Boolean(standing?.head),
+    staleTime: Infinity,
+    placeholderData: keepPreviousData,
+  });
+  return data;
+}
+
+const commitMark = "commit:";
+
+function Scopes({ at, shown, standing }: PartProps & { shown: Scope }) {
+  const now = useNow(60_000);
+  const commits = useCommits(at, standing);
+  const value = shown.commit ? commitMark + shown.commit : (shown.scope ?? "uncommitted");
+  const turn = { value: "turn", label: "This turn", detail: "Since the latest prompt" };
+  const choices: Choice<string>[] = [
+    { value: "uncommitted", label: "Uncommitted", detail: "Staged or not" },
+    ...(standing?.staged || value === "staged"
+      ? [{ value: "staged", label: "Staged", detail: "The next commit" }]
+      : []),
+    turn,
+    { value: "branch", label: "Whole branch", detail: standing?.base && `Since it left ${standing.base}` },
+    ...commits.map(({ id, subject, author, time }) => ({
+      value: commitMark + id,
+      label: subject || "No message",
+      icon: GitCommitHorizontal,
+      detail: `${id.slice(0, 7)} · ${author} · ${ago(time, now)}`,
+    })),
+  ];
+  // A rebase or an amend may have replaced the commit that shows.
+  if (!choices.some((choice) => choice.value === value)) {
+    choices.push({ value, label: `Commit ${shown.commit?.slice(0, 7)}`, icon: GitCommitHorizontal });
+  }
+  const choose = (value: string) =>
+    showScope(
+      at,
+      value.startsWith(commitMark)
+        ? { scope: "commit", commit: value.slice(commitMark.length) }
+        : ({ scope: value } as Scope),
+    );
+  return (
+    <div className="mr-auto flex min-w-0 *:text-ink">
+      <Picker
+        label="Show"
+        value={value}
+        choices={standing?.repository === false ? [turn] : choices}
+        onChange={choose}
+      />
+    </div>
+  );
+}
+
+function PaneMenu({ at, standing }: PartProps) {
+  const discards = useLive("changes.discards", at).data ?? [];
+  const restores = discards.slice(0, 8).map((kept, index) => ({
+    label: `Restore ${filesText(kept.paths)}, discarded ${index ? `at ${clock(kept.time)}` : "last"}`,
+    icon: ArchiveRestore,
+    run: () => restore(at, kept),
+  }));
+  const all = { label: "Discard all uncommitted changes", icon: Undo2, run: () => discard({ ...at, all: true }) };
+  const actions: Action[] = [
+    { label: "Refresh", icon: RefreshCw, run: refresh },
+    editorStep(at),
+    // The menu tells its items apart by their labels.
+    ...restores.map((action, index) =>
+      restores.findIndex(({ label }) => label === action.label) < index
+        ? { ...action, label: `${action.label} (${index + 1})` }
+        : action,
+    ),
+    ...(standing?.changed && !standing.operation ? [{ ...all, danger: true }] : []),
+  ];
+  return <MoreMenu label="Changes actions" actions={actions} />;
+}
+
+/** Says what git is in the middle of, with the ways on and out. */
+function Stopped({ thread, at, standing }: PartProps & { thread: Thread; standing: Standing }) {
+  const conflicts = standing.conflicts?.length;
+  const steps = stepsFor(thread, at, standing).filter((step) => step.settles);
+  return (
+    <div
+      role="group"
+      aria-label="Conflicts"
+      className="flex flex-wrap items-center gap-1.5 border-b border-line bg-accent-wash py-2 pr-2 pl-3.5"
+    >
+      <p role="status" className="flex-[1_1_11rem]">
+        {conflicts
+          ? `The ${standing.operation} has conflicts in ${count(conflicts, "file")}.`
+          : `The ${standing.operation} is ready to continue.`}
+      </p>
+      {steps.map((step, index) => (
+        <Button key={step.label} look={index ? "quiet" : "plain"} onClick={() => perform(step)}>
+          {step.short}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+const nothings: Record<NonNullable<Scope["scope"]>, [title: string, detail?: string]> = {
+  uncommitted: ["No uncommitted changes", "Edits show here as they are made."],
+  staged: ["Nothing is staged", "A commit will take every change."],
+  turn: ["This turn changed no file"],
+  commit: ["This commit changes no file"],
+  branch: ["This branch changes nothing"],
+};
+
+function Nothing({ at, scope, standing }: PartProps & Required<Pick<Scope, "scope">>) {
+  const [title, detail] = nothings[scope];
+  const branch = scope !== "branch" && Boolean(standing?.ahead) && (
+    <Button onClick={() => showScope(at, { scope: "branch" })}>Show the whole branch</Button>
+  );
+  return (
+    <Empty icon={FileCheck} title={title} action={branch}>
+      {detail}
+    </Empty>
+  );
+}
