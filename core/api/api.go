@@ -28,6 +28,7 @@ type Config struct {
 	Store      *store.Store
 	Engine     *conversation.Engine
 	Workspaces workspace.Workspaces
+	Clones     *workspace.Clones
 	Schedules  *schedule.Schedules
 	Terminals  *terminal.Terminals
 	Daemon     Daemon

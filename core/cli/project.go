@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -11,9 +12,9 @@ import (
 
 func (a *app) projectCommand() *cobra.Command {
 	return group("project", "Add and manage the folders that agents work in",
-		a.projectAddCommand(),
+		a.projectAddCommand(), a.projectCloneCommand(), a.projectNewCommand(),
 		&cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List the projects", Example: "  osmia project list", RunE: run(a.listProjects)},
-		a.projectEditCommand(),
+		a.projectEditCommand(), a.projectConfigCommand(),
 		&cobra.Command{
 			Use: "rm PROJECT", Short: "Remove a project and its rules; its threads and folders stay",
 			Example: "  osmia project rm shop", ValidArgsFunction: positions(a.projects()), RunE: run(a.removeProject),
@@ -22,16 +23,19 @@ func (a *app) projectCommand() *cobra.Command {
 
 func (a *app) projectAddCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "add DIR...", Short: "Add folders as a project; the first is the primary",
-		Example: "  osmia project add .\n  osmia project add ~/code/api ~/code/web --name shop", ValidArgsFunction: folders,
+		Use: "add [DIR...]", Short: "Add folders as a project; the first is the primary",
+		Example: "  osmia project add .\n  osmia project add ~/code/api ~/code/web --name shop\n  osmia project add --name ideas    # no folder: each thread gets a private one", ValidArgsFunction: folders,
 	}
 	name := command.Flags().String("name", "", "the project's `name` (default: the primary folder's)")
 	command.RunE = run(func(ctx context.Context, args []string) error {
+		if len(args) == 0 && *name == "" {
+			return usagef("DIR is missing (a project with no folder needs --name)")
+		}
 		dirs, err := absolute(args...)
 		if err != nil {
 			return err
 		}
-		project, err := persist(ctx, a, wire.AddProject, wire.NewProject{Name: *name, Folders: dirs})
+		project, err := persist(ctx, a, wire.AddProject, wire.NewProject{Name: *name, Folders: append([]string{}, dirs...)})
 		if err != nil {
 			return err
 		}
@@ -42,20 +46,34 @@ func (a *app) projectAddCommand() *cobra.Command {
 
 func (a *app) projectEditCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "edit PROJECT", Short: "Rename a project or replace its folders",
-		Example:           "  osmia project edit shop --name store\n  osmia project edit shop --folder ~/code/api --folder ~/code/app",
+		Use: "edit PROJECT", Short: "Rename a project or change its folders; its threads keep theirs",
+		Example:           "  osmia project edit shop --name store\n  osmia project edit shop --add ~/code/app --remove ~/code/web\n  osmia project edit shop --primary ~/code/app",
 		ValidArgsFunction: positions(a.projects()),
 	}
-	name := command.Flags().String("name", "", "the new `name`")
-	given := command.Flags().StringArray("folder", nil, "a `folder` of the new list; repeat it for each, the primary first")
-	completeFlag(command, "folder", folders)
-	command.MarkFlagsOneRequired("name", "folder")
-	command.RunE = run(func(ctx context.Context, args []string) error {
-		dirs, err := absolute(*given...)
-		if err != nil {
-			return err
+	var edit wire.ProjectEdit
+	flags := command.Flags()
+	flags.StringVar(&edit.Name, "name", "", "the new `name`")
+	flags.StringArrayVar(&edit.Folders, "folder", nil, "a `folder` of a whole new list; repeat it for each, the primary first")
+	flags.StringArrayVar(&edit.Add, "add", nil, "a `folder` to add")
+	flags.StringArrayVar(&edit.Remove, "remove", nil, "a `folder` to take out of the project; it stays on disk")
+	flags.StringVar(&edit.Primary, "primary", "", "the `folder` that new threads work in")
+	for _, flag := range []string{"folder", "add", "remove", "primary"} {
+		completeFlag(command, flag, folders)
+	}
+	command.MarkFlagsOneRequired("name", "folder", "add", "remove", "primary")
+	command.RunE = run(func(ctx context.Context, args []string) (err error) {
+		for _, list := range []*[]string{&edit.Folders, &edit.Add, &edit.Remove} {
+			if *list, err = absolute(*list...); err != nil {
+				return err
+			}
 		}
-		project, err := call(ctx, a, wire.EditProject, wire.ProjectEdit{ProjectRef: wire.ProjectRef{Project: args[0]}, Name: *name, Folders: dirs})
+		if flags.Changed("primary") {
+			if edit.Primary, err = absoluteOne(edit.Primary); err != nil {
+				return err
+			}
+		}
+		edit.Project = args[0]
+		project, err := call(ctx, a, wire.EditProject, edit)
 		if err != nil {
 			return err
 		}
@@ -65,7 +83,12 @@ func (a *app) projectEditCommand() *cobra.Command {
 }
 
 func (a *app) showProject(p wire.Project) error {
-	return a.show(p, "Project %s (%s): %s", p.Name, p.ID, strings.Join(p.Folders, ", "))
+	return a.show(p, "Project %s (%s): %s", p.Name, p.ID, cmp.Or(strings.Join(p.Folders, ", "), "no folders"))
+}
+
+// findProject looks a project up with an edit that sets nothing, by the daemon's own rules for names and prefixes.
+func (a *app) findProject(ctx context.Context, ref string) (wire.Project, error) {
+	return persist(ctx, a, wire.EditProject, wire.ProjectEdit{ProjectRef: wire.ProjectRef{Project: ref}})
 }
 
 func (a *app) listProjects(ctx context.Context, _ []string) error {
@@ -83,8 +106,7 @@ func (a *app) listProjects(ctx context.Context, _ []string) error {
 }
 
 func (a *app) removeProject(ctx context.Context, args []string) error {
-	// An edit that sets nothing looks the project up, by the daemon's own rules for names and prefixes.
-	project, err := persist(ctx, a, wire.EditProject, wire.ProjectEdit{ProjectRef: wire.ProjectRef{Project: args[0]}})
+	project, err := a.findProject(ctx, args[0])
 	if err != nil {
 		return err
 	}

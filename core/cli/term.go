@@ -38,7 +38,7 @@ func (a *app) terminals() cobra.CompletionFunc {
 func (a *app) termNewCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "new THREAD [-- COMMAND...]", Short: "Start your login shell, or a command, in a thread's folder",
-		Example:           "  osmia term new fix\n  osmia term new fix --size 200x50 -- npm run dev\n  osmia term new fix --agent",
+		Example:           "  osmia term new fix\n  osmia term new fix --size 200x50 -- npm run dev\n  osmia term new fix --folder ~/code/web\n  osmia term new fix --agent",
 		ValidArgsFunction: positions(a.threads()),
 		Args: func(command *cobra.Command, args []string) error {
 			dash := command.ArgsLenAtDash()
@@ -52,6 +52,7 @@ func (a *app) termNewCommand() *cobra.Command {
 		},
 	}
 	size := command.Flags().String("size", "80x24", "the `COLSxROWS` that it has until someone attaches")
+	folder := a.grantFlag(command)
 	agent, target := command.Flags().Bool("agent", false, "move the conversation to its harness's own terminal program"), tabFlag(command)
 	command.RunE = run(func(ctx context.Context, args []string) error {
 		cols, rows, err := parseSize(*size)
@@ -62,6 +63,8 @@ func (a *app) termNewCommand() *cobra.Command {
 		switch {
 		case *agent && len(args) > 1:
 			return usagef("--agent runs the harness, so it takes no command")
+		case *agent && command.Flags().Changed("folder"):
+			return usagef("--agent runs the harness in the thread's own folder, so it takes no --folder")
 		case *agent:
 			if terminal, err = a.openAgent(ctx, target(args[0])); err == nil && command.Flags().Changed("size") {
 				err = a.resize(ctx, terminal.ID, cols, rows)
@@ -69,7 +72,11 @@ func (a *app) termNewCommand() *cobra.Command {
 		case command.Flags().Changed("tab"):
 			return usagef("--tab goes with --agent")
 		default:
-			terminal, err = call(ctx, a, wire.OpenTerminal, wire.NewTerminal{ThreadRef: wire.ThreadRef{Thread: args[0]}, Command: args[1:], Cols: cols, Rows: rows})
+			var place wire.FolderRef
+			if place, err = folder(ctx, args[0]); err != nil {
+				return err
+			}
+			terminal, err = call(ctx, a, wire.OpenTerminal, wire.NewTerminal{ThreadRef: place.ThreadRef, Folder: place.Folder, Command: args[1:], Cols: cols, Rows: rows})
 		}
 		if err != nil {
 			return err

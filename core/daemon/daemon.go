@@ -49,6 +49,7 @@ type daemon struct {
 	store     *store.Store
 	login     *platform.Login
 	engine    *conversation.Engine
+	clones    *workspace.Clones
 	schedules *schedule.Schedules
 	terminals *terminal.Terminals
 	url       string
@@ -133,7 +134,9 @@ func (d *daemon) startParts(ctx context.Context) (wait func(), err error) {
 		return d.terminals.Wait, err
 	}
 	d.schedules = schedule.New(d.engine)
+	d.clones = workspace.NewClones(ctx, d.engine.Workspaces)
 	var loops sync.WaitGroup
+	loops.Go(d.clones.Wait)
 	loops.Go(func() { d.schedules.Run(ctx, time.Now) })
 	loops.Go(func() { search.Index{Store: d.store}.Run(ctx) })
 	return func() { loops.Wait(); d.engine.Wait(); d.terminals.Wait() }, nil
@@ -143,7 +146,7 @@ func (d *daemon) serve(ctx context.Context, listeners ...net.Listener) (err erro
 	server := &http.Server{
 		Handler: api.New(api.Config{
 			Store: d.store, Engine: d.engine, Workspaces: d.engine.Workspaces, Schedules: d.schedules, Terminals: d.terminals,
-			URL: d.url, Page: frontend.Files(),
+			Clones: d.clones, URL: d.url, Page: frontend.Files(),
 			Daemon: api.Daemon{
 				Status: d.status, Stop: d.stop, Restart: d.restart, Diagnose: d.diagnose,
 				Harnesses: d.harnesses, Kinds: d.kinds, Settings: d.getSettings, EditSettings: d.editSettings,

@@ -22,6 +22,17 @@ func (q *Queries) AddProject(ctx context.Context, arg AddProjectParams) error {
 	return err
 }
 
+const countTurns = `-- name: CountTurns :one
+SELECT count(*) FROM conversations WHERE thread = ? AND turn <> ''
+`
+
+func (q *Queries) CountTurns(ctx context.Context, thread string) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countTurns, thread)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const deleteProject = `-- name: DeleteProject :exec
 DELETE FROM projects WHERE id = ?
 `
@@ -67,6 +78,15 @@ func (q *Queries) ListProjects(ctx context.Context) ([]Project, error) {
 		return nil, err
 	}
 	return items, nil
+}
+
+const setThreadFolders = `-- name: SetThreadFolders :exec
+UPDATE threads SET folders = ? WHERE id = ?
+`
+
+func (q *Queries) SetThreadFolders(ctx context.Context, folders Strings, iD string) error {
+	_, err := q.db.ExecContext(ctx, setThreadFolders, folders, iD)
+	return err
 }
 
 const updateProject = `-- name: UpdateProject :exec

@@ -19,16 +19,32 @@ import (
 // maxOpen stays well below the 511 PTYs that macOS has for all programs together.
 const maxOpen = 200
 
-// Open runs a command, or else the login shell, in a thread's folder.
+// Open runs a command, or else the login shell, in one of a thread's folders.
 func (t *Terminals) Open(ctx context.Context, thread wire.Thread, in wire.NewTerminal) (wire.Terminal, error) {
-	if err := admit(ctx, t.config.Store.Queries, thread.ID, false); err != nil {
-		return wire.Terminal{}, err
-	}
-	spec, err := t.spec(ctx, thread.Dir, in)
+	spec, err := t.specFor(ctx, thread, in)
 	if err != nil {
 		return wire.Terminal{}, err
 	}
-	return t.launch(ctx, store.Terminal{ID: store.NewID(), Thread: thread.ID, Title: filepath.Base(spec.Command[0])}, spec, false)
+	return t.launch(ctx, rowFor(thread, spec, filepath.Base(spec.Command[0])), spec, false)
+}
+
+func (t *Terminals) specFor(ctx context.Context, thread wire.Thread, in wire.NewTerminal) (holder.Spec, error) {
+	if err := admit(ctx, t.config.Store.Queries, thread.ID, false); err != nil {
+		return holder.Spec{}, err
+	}
+	dir, err := thread.Pick(in.Folder)
+	if err != nil {
+		return holder.Spec{}, err
+	}
+	return t.spec(ctx, dir, in)
+}
+
+// rowFor names the folder in the title, unless it is the thread's own.
+func rowFor(thread wire.Thread, spec holder.Spec, title string) store.Terminal {
+	if spec.Dir != thread.Dir {
+		title += " · " + filepath.Base(spec.Dir)
+	}
+	return store.Terminal{ID: store.NewID(), Thread: thread.ID, Title: title}
 }
 
 func (t *Terminals) launch(ctx context.Context, row store.Terminal, spec holder.Spec, evenArchived bool) (wire.Terminal, error) {

@@ -22,6 +22,7 @@ type Terminal struct {
 // NewTerminal describes a terminal to open.
 type NewTerminal struct {
 	ThreadRef
+	Folder  string   `json:"folder,omitempty" doc:"One of the thread's folders. The default is the one that it works in."`
 	Command []string `json:"command,omitempty"`
 	Cols    int      `json:"cols,omitempty" minimum:"0" maximum:"1000"`
 	Rows    int      `json:"rows,omitempty" minimum:"0" maximum:"1000"`

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -34,22 +33,28 @@ func defaultConfig() wire.FolderConfig {
 // parseConfig returns what it could read, even with an error, which names the lines at fault.
 func parseConfig(data []byte) (wire.FolderConfig, error) {
 	config := defaultConfig()
-	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
-	if err != nil || len(bytes.TrimSpace(text)) == 0 {
+	text, err := configText(data)
+	if err != nil {
 		return config, err
 	}
 	r := &configReader{text: text}
-	if at := bytes.IndexRune(text, utf8.RuneError); at >= 0 {
-		r.fault(at, "this is not UTF-8; save the file as UTF-8")
+	r.read(value{name: "the file", raw: text}, &config)
+	return config, r.err()
+}
+
+// configText decodes a file, which must be JSON or blank.
+func configText(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
+	if err != nil || len(bytes.TrimSpace(text)) == 0 {
+		return []byte("{}"), err
+	}
+	r := &configReader{text: text}
+	if _, sound, err := transform.Bytes(encoding.UTF8Validator, text); err != nil {
+		r.fault(sound, "this is not UTF-8; save the file as UTF-8")
 	} else if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); bad {
-		r.fault(int(syntax.Offset)-1, "this is not JSON (%v); look for a missing or extra comma, quote or bracket", syntax)
-	} else {
-		r.read(value{name: "the file", raw: text}, &config)
+		r.fault(int(syntax.Offset)-1, "this is not JSON (%v); look for a comment, or a missing or extra comma, quote or bracket", syntax)
 	}
-	if len(r.faults) > 0 {
-		return config, errors.New(strings.Join(r.faults, "; "))
-	}
-	return config, nil
+	return text, r.err()
 }
 
 // configReader walks valid JSON. The standard decoder would match keys in any case, and name no line.
@@ -72,6 +77,13 @@ func (r *configReader) fault(at int, format string, args ...any) {
 	}
 }
 
+func (r *configReader) err() error {
+	if len(r.faults) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(r.faults, "; "))
+}
+
 func (r *configReader) read(file value, config *wire.FolderConfig) {
 	r.object(file, fields{
 		"scripts": func(v value) {
@@ -92,9 +104,8 @@ func (r *configReader) read(file value, config *wire.FolderConfig) {
 		},
 		"actions": func(v value) {
 			for _, item := range r.list(v) {
-				var action wire.Action
 				before := len(r.faults)
-				r.object(item, fields{"name": r.words(&action.Name), "command": r.words(&action.Command), "icon": r.words(&action.Icon)})
+				action := r.action(item)
 				if err := checkAction(action); err == nil {
 					config.Actions = append(config.Actions, action)
 				} else if len(r.faults) == before {
@@ -104,6 +115,11 @@ func (r *configReader) read(file value, config *wire.FolderConfig) {
 		},
 		"shellSetup": r.words(&config.ShellSetup),
 	})
+}
+
+func (r *configReader) action(v value) (action wire.Action) {
+	r.object(v, fields{"name": r.words(&action.Name), "command": r.words(&action.Command), "icon": r.words(&action.Icon)})
+	return action
 }
 
 func (r *configReader) passes(v value, err error) bool {
@@ -119,6 +135,8 @@ func (r *configReader) object(v value, known fields) {
 	seen := map[string]bool{}
 	for _, member := range r.inside(v, '{', "an object in { }") {
 		switch read := known[member.name]; {
+		case member.name == "$schema" || strings.HasPrefix(member.name, "//"):
+			// These are how JSON files address editors and people.
 		case read == nil:
 			r.fault(member.at, "%.60q is not a key here; use %s", member.name, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
 		case seen[member.name]:

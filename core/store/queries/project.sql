@@ -12,3 +12,9 @@ UPDATE projects SET name = ?, folders = ? WHERE id = ?;
 
 -- name: DeleteProject :exec
 DELETE FROM projects WHERE id = ?;
+
+-- name: CountTurns :one
+SELECT count(*) FROM conversations WHERE thread = ? AND turn <> '';
+
+-- name: SetThreadFolders :exec
+UPDATE threads SET folders = ? WHERE id = ?;

@@ -4,6 +4,46 @@
  */
 
 export interface paths {
+    "/api/action.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read the project file that gives one of a thread's folders its actions. A worktree has its source folder's.
+         * @description For the owner only.
+         */
+        post: operations["action.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/action.run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Open the owner's shell in one of a thread's folders, and type an action's command at its prompt.
+         * @description For the owner only.
+         */
+        post: operations["action.run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/attachment.add": {
         parameters: {
             query?: never;
@@ -218,6 +258,106 @@ export interface paths {
          * @description For the owner only.
          */
         post: operations["changes.undo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/clone.drop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stop a clone and remove what it has fetched, or forget one that has ended.
+         * @description For the owner only.
+         */
+        post: operations["clone.drop"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/clone.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the clones under way, and those that have ended and not been dropped.
+         * @description For the owner only.
+         */
+        post: operations["clone.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/clone.start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Begin to clone a repository, which becomes a project. It goes on when the caller leaves.
+         * @description For the owner only.
+         */
+        post: operations["clone.start"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/config.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change a folder's project file, or make it. Keys that Osmia does not know are kept.
+         * @description For the owner only.
+         */
+        post: operations["config.edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/config.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read a folder's project file.
+         * @description For the owner only.
+         */
+        post: operations["config.get"];
         delete?: never;
         options?: never;
         head?: never;
@@ -660,6 +800,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/project.create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make a new folder and add it as a project.
+         * @description For the owner only.
+         */
+        post: operations["project.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/project.edit": {
         parameters: {
             query?: never;
@@ -670,7 +830,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Rename a project or replace its folders. Its threads keep theirs.
+         * Rename a project or change its folders. Its threads keep theirs.
          * @description For the owner only.
          */
         post: operations["project.edit"];
@@ -1740,6 +1900,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/thread.grant": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Grant folders to an idle thread, or revoke them.
+         * @description For the owner only.
+         */
+        post: operations["thread.grant"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/thread.list": {
         parameters: {
             query?: never;
@@ -2033,6 +2213,20 @@ export interface components {
             /** @description It gets Osmia's MCP tools. */
             tools: boolean;
         };
+        Action: {
+            command: string;
+            icon?: string;
+            name: string;
+        };
+        ActionRun: {
+            /** @description The command that the caller showed. If the file now has another, nothing runs. */
+            command?: string;
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
+            name: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+        };
         AgentErrand: {
             /** @description One of the thread's folders. The default is the one that it works in. */
             folder?: string;
@@ -2112,6 +2306,21 @@ export interface components {
             description?: string;
             label: string;
         };
+        Clone: {
+            dir: string;
+            failure?: string;
+            id: string;
+            /**
+             * Format: int64
+             * @description Of that stage.
+             */
+            percent: number;
+            project?: components["schemas"]["Project"];
+            /** @description What git is doing, in its words. */
+            stage: string;
+            /** @description Without any user name and password. */
+            url: string;
+        };
         Command: {
             description?: string;
             /** @description What follows it. */
@@ -2125,6 +2334,30 @@ export interface components {
             subject: string;
             /** Format: date-time */
             time: string;
+        };
+        ConfigEdit: {
+            actions?: components["schemas"]["Action"][];
+            folder: string;
+            preservePatterns?: string[];
+            setup?: string;
+            /** Format: int64 */
+            setupTimeoutSeconds?: number;
+            teardown?: string;
+            /** @description If given, the edit is refused unless the file still has this version. */
+            version?: string;
+        };
+        ConfigFile: {
+            /** @description What could be read. */
+            config: components["schemas"]["FolderConfig"];
+            /** @description Where it is, or would be made. */
+            path: string;
+            /** @description What could not, with its lines. */
+            problem?: string;
+            /** @description Changes with its content. Empty if there is no file. */
+            version: string;
+        };
+        ConfigRef: {
+            folder: string;
         };
         Context: {
             /**
@@ -2341,6 +2574,14 @@ export interface components {
             new?: components["schemas"]["FileSide"];
             old?: components["schemas"]["FileSide"];
         };
+        FolderConfig: {
+            actions?: components["schemas"]["Action"][];
+            /** @description The files to copy into a new worktree. */
+            preservePatterns: string[];
+            scripts: components["schemas"]["Scripts"];
+            /** @description A key of .alveary.json that is kept, and never run. */
+            shellSetup?: string;
+        };
         FolderRef: {
             /** @description One of the thread's folders. The default is the one that it works in. */
             folder?: string;
@@ -2352,6 +2593,12 @@ export interface components {
             /** @description The prompt that it was forked before, to edit and send. */
             text?: string;
             thread: components["schemas"]["Thread"];
+        };
+        GrantEdit: {
+            add?: string[];
+            remove?: string[];
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
         };
         Handoff: {
             /** @description The default is what tab.brief returns. */
@@ -2463,12 +2710,14 @@ export interface components {
             /** @description The same while it streams and once it is stored. */
             id: string;
             /** @enum {string} */
-            kind: "prompt" | "reply" | "thinking" | "tool" | "approval" | "question" | "plan" | "handoff" | "schedule" | "notice" | "turn";
+            kind: "prompt" | "reply" | "thinking" | "tool" | "approval" | "question" | "plan" | "handoff" | "rewind" | "schedule" | "notice" | "turn";
             /**
              * Format: int64
              * @description On a turn: how long it took.
              */
             millis?: number;
+            /** @description On a prompt whose files cannot be rewound: why. */
+            noSnapshot?: string;
             /**
              * @description On a prompt.
              * @enum {string}
@@ -2503,6 +2752,8 @@ export interface components {
             /** Format: date-time */
             time: string;
             tool?: components["schemas"]["Tool"];
+            /** @description On a rewind that takes back another. */
+            undoes?: boolean;
             usage?: components["schemas"]["Usage"];
         };
         Keys: {
@@ -2626,6 +2877,16 @@ export interface components {
             /** @description It takes no images. */
             textOnly?: boolean;
         };
+        NewClone: {
+            /** @description The clone's name there. The default comes from the URL. */
+            folder?: string;
+            /** @description The project's. The default is the folder's name. */
+            name?: string;
+            /** @description The folder to put the clone in. It is made if it is missing. */
+            parent: string;
+            /** @description Anything that git clones. A local path must be absolute. */
+            url: string;
+        };
         NewCommit: {
             /** @description Commit everything, even if some files are staged. */
             all?: boolean;
@@ -2634,6 +2895,14 @@ export interface components {
             message: string;
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
+        };
+        NewFolder: {
+            /** @description It must not exist yet. Missing parents are made. */
+            dir: string;
+            /** @description Run git init in it. */
+            git?: boolean;
+            /** @description The project's. The default is the folder's name. */
+            name?: string;
         };
         NewFork: {
             /** @description A prompt's id. The default is to copy everything. */
@@ -2728,6 +2997,8 @@ export interface components {
             /** Format: int64 */
             cols?: number;
             command?: string[];
+            /** @description One of the thread's folders. The default is the one that it works in. */
+            folder?: string;
             /** Format: int64 */
             rows?: number;
             /** @description An id, a unique prefix of one, or a title. */
@@ -2838,10 +3109,15 @@ export interface components {
             name: string;
         };
         ProjectEdit: {
+            add?: string[];
+            /** @description Replaces the list, before add, remove and primary apply. */
             folders?: string[];
             name?: string;
+            /** @description A folder to put first. It is added if need be. */
+            primary?: string;
             /** @description An id, a unique prefix of one, or a name. */
             project: string;
+            remove?: string[];
         };
         ProjectRef: {
             /** @description An id, a unique prefix of one, or a name. */
@@ -2996,6 +3272,12 @@ export interface components {
         };
         Screen: {
             text: string;
+        };
+        Scripts: {
+            setup?: string;
+            /** Format: int64 */
+            setupTimeoutSeconds: number;
+            teardown?: string;
         };
         Search: {
             /**
@@ -3321,6 +3603,72 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    "action.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FolderRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConfigFile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "action.run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ActionRun"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Terminal"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     "attachment.add": {
         parameters: {
             query?: never;
@@ -3671,6 +4019,171 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Discard"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "clone.drop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ByID"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["None"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "clone.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Clone"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "clone.start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewClone"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Clone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "config.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConfigEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConfigFile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "config.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConfigRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConfigFile"];
                 };
             };
             /** @description Error */
@@ -4321,6 +4834,39 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["NewProject"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "project.create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFolder"];
             };
         };
         responses: {
@@ -6103,6 +6649,39 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["ThreadRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Thread"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "thread.grant": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GrantEdit"];
             };
         };
         responses: {

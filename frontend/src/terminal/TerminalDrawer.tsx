@@ -1,22 +1,19 @@
 import { useMutation } from "@tanstack/react-query";
 import { ChevronDown, Plus, Search, SquareTerminal } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
-import { create } from "zustand";
-import { persist } from "zustand/middleware";
 import { call, messageOf } from "../api/client";
 import { isMac } from "../api/desktop";
 import type { Thread } from "../api/types";
+import { pickedFolder } from "../project/picked";
 import { toggleTerminal, usePrefs } from "../state/prefs";
 import { useStore } from "../state/store";
 import { Button, IconButton } from "../ui/Button";
 import { Empty, Failed, Loading } from "../ui/Empty";
 import { report } from "../ui/toast";
 import { fontSize, lineHeight } from "./emulator";
+import { useSelection } from "./selection";
 import { nameOf, Tabs } from "./Tabs";
 import { TerminalView } from "./TerminalView";
-
-/** The selected terminal of each thread. It survives a reload. */
-const useSelection = create<Record<string, string>>()(persist(() => ({}), { name: "osmia.terminals" }));
 
 /** Coming back to a thread leaves the keyboard with its composer, so that no prompt is typed into a shell. */
 let justOpened = true;
@@ -43,7 +40,7 @@ function Drawer({ thread }: { thread: Thread }) {
   }
 
   const open = useMutation({
-    mutationFn: () => call("terminal.open", { thread: thread.id, ...roughSize(body.current) }),
+    mutationFn: () => call("terminal.open", { thread: thread.id, folder: pickedFolder(thread), ...roughSize(body.current) }),
     networkMode: "always",
     onSuccess: ({ id }) => select(id, true),
     onError: (error) => terminals.length > 0 && report(error),
