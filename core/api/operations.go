@@ -107,6 +107,9 @@ func (s *server) overview(ctx context.Context) (o wire.Overview, err error) {
 	if o.Projects, err = s.Workspaces.Projects(ctx); err != nil {
 		return o, err
 	}
+	if o.Sections, err = s.sidebar().Sections(ctx); err != nil {
+		return o, err
+	}
 	if o.Threads, err = s.Engine.AllThreads(ctx); err != nil {
 		return o, err
 	}

@@ -26,6 +26,10 @@ func (a *app) forkCommand(newThread bool) *cobra.Command {
 		})
 	command.Flags().StringVar(&request.Before, "before", "", "copy only what came before the prompt with this `id`")
 	command.Flags().StringVar(&request.Key, "key", "", "the same `key` twice is one fork")
+	if newThread {
+		command.Short = "Copy a conversation into a new thread, in the same folders or a new worktree"
+		command.Flags().BoolVar(&request.Worktree, "worktree", false, "work in a new worktree, which starts with the same commit and uncommitted files")
+	}
 	return command
 }
 
@@ -38,7 +42,7 @@ func (a *app) showFork(fork wire.Fork, newThread bool) error {
 		return a.show(struct {
 			wire.Thread
 			Text string `json:"text,omitempty"`
-		}{fork.Thread, fork.Text}, "Forked into thread %s.%s", named(fork.Thread), omitted)
+		}{fork.Thread, fork.Text}, "Forked into thread %s.%s%s", named(fork.Thread), omitted, aboutWorktree(fork.Thread))
 	}
 	tab, err := tabOf(fork.Thread, fork.Conversation)
 	if err != nil {

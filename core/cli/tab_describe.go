@@ -61,6 +61,8 @@ func describeWait(wait *wire.Wait) string {
 		return "you to leave the harness's own terminal, as `osmia tab chat` does"
 	case wait.For == wire.ForRestart:
 		return "its program to be started again, as `osmia tab retry` does"
+	case wait.For == wire.ForSetup:
+		return "its worktree's setup; `osmia thread show` says how that stands, and `osmia worktree skip` goes on without it"
 	case wait.Until != nil:
 		return "its usage limit to reset, and tries again on " + moment(*wait.Until) + "; `osmia tab retry` tries now"
 	default:

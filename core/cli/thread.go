@@ -10,7 +10,7 @@ import (
 )
 
 func (a *app) threadCommand() *cobra.Command {
-	return group("thread", "Start and manage threads",
+	command := group("thread", "Start and manage threads",
 		a.threadNewCommand(),
 		a.threadListCommand(),
 		&cobra.Command{
@@ -35,18 +35,23 @@ func (a *app) threadCommand() *cobra.Command {
 			RunE: run(a.moveThread(wire.RestoreThread, "Restored")),
 		},
 		a.threadDeleteCommand())
+	command.AddCommand(a.placeCommands()...)
+	return command
 }
 
 func (a *app) threadNewCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "new", Short: "Start a thread",
 		Long:    "Start a thread in a project or a folder. With neither, it gets a private folder of its own.",
-		Example: "  osmia thread new --dir . --title fix\n  osmia thread new --project shop --permissions ask --json",
+		Example: "  osmia thread new --dir . --title fix\n  osmia thread new --dir . --worktree --base release\n  osmia thread new --project shop --permissions ask --json",
 	}
 	var request wire.NewThread
 	flags := command.Flags()
 	flags.StringVar(&request.Project, "project", "", "work in this `project`'s primary folder")
 	flags.StringVar(&request.Dir, "dir", "", "work in this `folder`, and add it as a project")
+	flags.BoolVar(&request.Worktree, "worktree", false, "work in a new git worktree, on a new branch")
+	flags.StringVar(&request.Base, "base", "", "start the worktree from this `branch` (default: the repository's default branch)")
+	flags.StringVar(&request.Section, "section", "", "put it in this `section` of the sidebar")
 	flags.StringVar(&request.Title, "title", "", "the `title` (default: the start of the first prompt)")
 	flags.StringVar(&request.Key, "key", "", "the same `key` twice is one thread")
 	setup := a.setupFlags(command)
@@ -63,11 +68,13 @@ func (a *app) threadNewCommand() *cobra.Command {
 		}
 		request.Harness, request.Model, request.Effort, request.Plan, request.Permissions = setup.Harness, setup.Model, setup.Effort, setup.Plan, setup.Permissions
 		request.Key = keyOr(request.Key)
+		progress := a.startProgress("Starting the thread")
 		thread, err := persist(ctx, a, wire.CreateThread, request)
+		progress.stop()
 		if err != nil {
 			return err
 		}
-		return a.show(thread, "Started thread %[1]s in %[2]s.\nGive it work with: osmia send %[1]s \"...\"", thread.ID, thread.Dir)
+		return a.show(thread, "Started thread %[1]s in %[2]s.%[3]s\nGive it work with: osmia send %[1]s \"...\"", thread.ID, thread.Dir, aboutWorktree(thread))
 	})
 	return command
 }
@@ -121,11 +128,20 @@ func (a *app) showThread(ctx context.Context, args []string) error {
 	add("State", state)
 	add("Folder", cell{text: t.Dir})
 	add("Branch", cell{text: t.Branch})
+	if tree := t.Worktree; tree != nil {
+		add("Base", cell{text: tree.Base})
+		add("Source", cell{text: tree.Source})
+		add("Ports", cell{text: portsOf(tree)})
+		add("Worktree", cell{text: string(tree.State)})
+	}
 	add("Active", cell{text: moment(t.Active)})
 	for i, c := range t.Conversations {
 		rows = append(rows, tabRows(i+1, c)...)
 	}
 	a.out.printf("%s", a.out.layOut(rows, 0))
+	if advice := worktreeAdvice(t); advice != "" {
+		a.out.printf("%s\n", advice)
+	}
 	return nil
 }
 
@@ -194,15 +210,20 @@ func (a *app) moveThread(op wire.Op[wire.ThreadRef, wire.Thread], done string) f
 func (a *app) threadDeleteCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "delete THREAD", Aliases: []string{"rm"}, Short: "End a thread's processes and delete its history for good",
+		Long: "Delete a thread, with its worktree and branch or its private folder unless another thread works there.\n" +
+			"It refuses, and says what would go, if that would lose files or commits.",
 		Example: "  osmia thread delete fix", ValidArgsFunction: positions(a.threads()),
 	}
-	force := command.Flags().Bool("force", false, "delete it even if its private folder holds files")
+	force := command.Flags().Bool("force", false, "delete it even if files or commits would be lost, or its teardown fails")
 	command.RunE = run(func(ctx context.Context, args []string) error {
 		thread, err := persist(ctx, a, wire.GetThread, wire.ThreadRef{Thread: args[0]})
 		if err != nil {
 			return err
 		}
-		if _, err := call(ctx, a, wire.DeleteThread, wire.ThreadDeletion{ThreadRef: wire.ThreadRef{Thread: thread.ID}, Force: *force}); err != nil {
+		progress := a.startProgress("Deleting")
+		_, err = call(ctx, a, wire.DeleteThread, wire.ThreadDeletion{ThreadRef: wire.ThreadRef{Thread: thread.ID}, Force: *force})
+		progress.stop()
+		if err != nil {
 			return err
 		}
 		return a.show(thread, "Deleted %s.", named(thread))

@@ -31,6 +31,7 @@ import (
 	"osmia/core/store"
 	"osmia/core/terminal"
 	"osmia/core/workspace"
+	"osmia/core/worktree"
 )
 
 // Config is what an Engine works with.
@@ -56,6 +57,7 @@ type Config struct {
 // Engine runs every conversation of one data folder.
 type Engine struct {
 	Config
+	Worktrees *worktree.Worktrees
 
 	// lifetime ends the runners, but not their harnesses.
 	lifetime context.Context
@@ -83,12 +85,18 @@ type mailbox struct {
 func New(ctx context.Context, config Config) (*Engine, error) {
 	e := &Engine{Config: config, lifetime: ctx, runners: map[string]*mailbox{}, live: map[string]*Live{}, faults: map[string]string{}}
 	e.jobs, e.endJobs = context.WithCancel(ctx)
+	e.Worktrees = worktree.New(ctx, worktree.Config{
+		Store: e.Store, Home: e.Home, Git: e.Workspaces.Git, Terminals: e.Terminals, Thread: e.Thread, Nudge: func(id string) { e.nudge(id, false) },
+	})
 	strays, err := e.strayHolders(ctx)
 	if err != nil {
 		return nil, err
 	}
 	unfinished, err := e.Store.UnfinishedConversations(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if err := e.recoverWorktrees(ctx); err != nil {
 		return nil, err
 	}
 	e.working.Go(func() {
@@ -112,6 +120,7 @@ func (e *Engine) Wait() {
 	e.draining = true
 	e.mu.Unlock()
 	e.working.Wait()
+	e.Worktrees.Wait()
 }
 
 // StopAll ends every harness. Turns end as interrupted, and queues keep for the next start.

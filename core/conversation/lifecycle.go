@@ -1,11 +1,13 @@
 package conversation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"osmia/core/store"
 	"osmia/core/wire"
+	"osmia/core/worktree"
 )
 
 // Wake starts a parked harness, so that it is ready by the time a prompt arrives.
@@ -102,49 +104,75 @@ func atRest(thread wire.Thread) bool {
 
 // Restore brings an archived thread back. Its schedules stay paused.
 func (e *Engine) Restore(ctx context.Context, ref wire.ThreadRef) (wire.Thread, error) {
-	id, err := e.Store.Resolve(ctx, store.Threads, ref.Thread)
+	var id string
+	err := e.Store.Write(ctx, func(tx *store.Tx) error {
+		row, err := Find(ctx, tx.Queries, wire.Target{Thread: ref.Thread})
+		if id = row.Thread.ID; err == nil && row.Thread.Worktree.Valid {
+			err = worktree.CheckStaying(ctx, tx.Queries, row.Thread.Worktree.String)
+		}
+		if err != nil {
+			return err
+		}
+		return tx.SetArchived(ctx, false, id)
+	})
 	if err != nil {
-		return wire.Thread{}, err
-	}
-	if err := e.Store.Write(ctx, func(tx *store.Tx) error { return tx.SetArchived(ctx, false, id) }); err != nil {
 		return wire.Thread{}, err
 	}
 	return e.Thread(ctx, id)
 }
 
-// Delete ends a thread's processes and removes its history and its private folder.
+// Delete ends a thread's processes and removes its history, and its private folder or worktree
+// unless another thread works there.
 func (e *Engine) Delete(ctx context.Context, in wire.ThreadDeletion) error {
 	row, err := Find(ctx, e.Store.Queries, wire.Target{Thread: in.Thread})
 	if err != nil {
 		return err
 	}
 	ctx = e.lifetime // As for Archive.
-	disposable := func() error {
-		if in.Force {
-			return nil
-		}
-		return e.Workspaces.CheckDisposable(ctx, row.Thread)
+	tree := row.Thread.Worktree
+	if tree.Valid {
+		// Two that share it would each take the other to be staying.
+		defer e.Worktrees.Lock(tree.String)()
 	}
-	if err := disposable(); err != nil {
-		return err
+	thread, err := e.windUp(ctx, row.Thread, in.Force)
+	if err == nil && tree.Valid {
+		err = e.Worktrees.Retire(ctx, tree.String, thread.ID, in.Force)
 	}
-	thread, err := e.Archive(ctx, wire.ThreadRef{Thread: row.Thread.ID})
+	if err == nil {
+		err = e.Store.Write(ctx, func(tx *store.Tx) error { return tx.DeleteThread(ctx, thread.ID) })
+	}
 	if err != nil {
-		return err
-	}
-	if !thread.Archived {
-		return wire.Errorf(wire.Conflict, "the thread was restored while it was being deleted; try again")
-	}
-	// Its agent may have written something before it ended.
-	if err := disposable(); err != nil {
-		return err
-	}
-	if err := e.Store.Write(ctx, func(tx *store.Tx) error { return tx.DeleteThread(ctx, thread.ID) }); err != nil {
 		return err
 	}
 	var tabs []string
 	for _, c := range thread.Conversations {
 		tabs = append(tabs, c.ID)
 	}
-	return errors.Join(e.forget(ctx, tabs...), e.Workspaces.Dispose(ctx, row.Thread))
+	return errors.Join(e.forget(ctx, tabs...), e.Workspaces.Dispose(ctx, row.Thread), e.Worktrees.Release(ctx, tree.String))
+}
+
+// windUp archives a thread that is to be deleted, and refuses if that would lose work.
+func (e *Engine) windUp(ctx context.Context, row store.Thread, force bool) (wire.Thread, error) {
+	// After a crash, its teardown may still be running in a terminal that archiving would close.
+	if tree, err := e.Store.GetWorktree(ctx, row.Worktree.String); err == nil && tree.Teardown != "" {
+		return e.Thread(ctx, row.ID)
+	}
+	disposable := func() error {
+		if force {
+			return nil
+		}
+		return cmp.Or(e.Workspaces.CheckDisposable(ctx, row), e.Worktrees.CheckDisposable(ctx, row.Worktree.String))
+	}
+	if err := disposable(); err != nil {
+		return wire.Thread{}, err
+	}
+	thread, err := e.Archive(ctx, wire.ThreadRef{Thread: row.ID})
+	if err != nil {
+		return thread, err
+	}
+	if !thread.Archived {
+		return thread, wire.Errorf(wire.Conflict, "the thread was restored while it was being deleted; try again")
+	}
+	// Its agent may have written something before it ended.
+	return thread, disposable()
 }

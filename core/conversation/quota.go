@@ -49,6 +49,9 @@ func resumeAt(reset, now time.Time) time.Time {
 
 // held reports whether the queue must wait, and ends a wait whose time has come.
 func (r *runner) held() bool {
+	if r.heldByWorktree(r.lifetime) {
+		return true
+	}
 	c := r.row.Conversation
 	if c.WaitFor != wire.ForQuota {
 		return c.WaitFor != "" || c.Showing == wire.ViewTerminal

@@ -11,51 +11,72 @@ import (
 	"osmia/core/harness"
 	"osmia/core/store"
 	"osmia/core/wire"
+	"osmia/core/worktree"
 )
 
 // CreateThread starts a thread with one conversation. An agent's thread gets no
 // more permission than the agent has.
 func (e *Engine) CreateThread(ctx context.Context, caller Caller, in wire.NewThread) (wire.Thread, error) {
-	id := store.NewID()
-	key := cmp.Or(in.Key, id)
+	if earlier, err := e.Store.ThreadByKey(ctx, in.Key); err == nil {
+		return e.Thread(ctx, earlier)
+	}
 	tab, err := e.newTab(ctx, caller, in.Setup())
 	if err != nil {
 		return wire.Thread{}, err
 	}
-	space, err := e.Workspaces.Prepare(ctx, id, in, caller.IsOwner())
+	thread, err := e.draftThread(ctx, caller, in)
 	if err != nil {
 		return wire.Thread{}, err
 	}
-	now := time.Now().UnixMilli()
-	thread := store.AddThreadParams{
-		ID: id, Key: key, Title: harness.Headline(in.Title, maxTitle), Project: store.Optional(space.Project),
-		Folders: space.Folders, Private: space.Private, Created: now, Active: now,
+	tab.Thread = thread.ID
+	var tree store.Worktree
+	if err = e.checkSetup(ctx, &tab, thread.Folders); err == nil && in.Worktree {
+		tree, err = e.Worktrees.Make(ctx, worktree.Request{Source: thread.Folders[0], Base: in.Base, Commit: in.Commit, About: cmp.Or(in.Title, in.About)})
 	}
-	if !space.Private {
-		thread.Branch = git.Branch(ctx, space.Folders[0])
-	}
-	thread.Named, tab.Thread = thread.Title != "", id
 	var made string
-	if err = e.checkSetup(ctx, &tab, space.Folders); err == nil {
-		made, err = e.insertThread(ctx, thread, tab)
+	if err == nil {
+		made, err = e.insertThread(ctx, thread, tab, tree)
 	}
-	if err != nil || made != id {
-		err = errors.Join(err, e.Workspaces.Dispose(ctx, store.Thread{ID: id, Private: space.Private, Folders: space.Folders}))
+	if err != nil || made != thread.ID {
+		err = errors.Join(err, e.Workspaces.Dispose(ctx, store.Thread{ID: thread.ID, Private: thread.Private, Folders: thread.Folders}))
 	}
-	if err != nil {
+	if err = errors.Join(err, e.handOver(tree, made)); err != nil {
 		return wire.Thread{}, err
 	}
 	return e.Thread(ctx, made)
 }
 
+// draftThread chooses a new thread's section and folders.
+func (e *Engine) draftThread(ctx context.Context, caller Caller, in wire.NewThread) (thread store.AddThreadParams, err error) {
+	id, section, now := store.NewID(), "", time.Now().UnixMilli()
+	if in.Section != "" {
+		if section, err = e.Store.Resolve(ctx, store.Sections, in.Section); err != nil {
+			return thread, err
+		}
+	}
+	space, err := e.Workspaces.Prepare(ctx, id, in, caller.IsOwner())
+	if err != nil {
+		return thread, err
+	}
+	title := harness.Headline(in.Title, maxTitle)
+	thread = store.AddThreadParams{
+		ID: id, Key: cmp.Or(in.Key, id), Title: title, Named: title != "", Project: store.Optional(space.Project), Section: store.Optional(section),
+		Folders: space.Folders, Private: space.Private, Created: now, Active: now,
+	}
+	if !space.Private && !in.Worktree {
+		thread.Branch = git.Branch(ctx, space.Folders[0])
+	}
+	return thread, nil
+}
+
 // insertThread returns the id of the thread with that key, which may be an earlier one.
-func (e *Engine) insertThread(ctx context.Context, thread store.AddThreadParams, first store.AddConversationParams) (id string, err error) {
+func (e *Engine) insertThread(ctx context.Context, thread store.AddThreadParams, first store.AddConversationParams, tree store.Worktree) (id string, err error) {
 	err = e.Store.Write(ctx, func(tx *store.Tx) (err error) {
 		if id, err = tx.ThreadByKey(ctx, thread.Key); !store.Missing(err) {
 			return err
 		}
 		id = thread.ID
-		if err := tx.AddThread(ctx, thread); err != nil {
+		if err := e.addThread(ctx, tx, thread, tree); err != nil {
 			return err
 		}
 		return tx.AddConversation(ctx, first)
@@ -133,14 +154,19 @@ func gather(threads []wire.Thread, row store.ListThreadsRow) []wire.Thread {
 	if len(threads) == 0 || threads[len(threads)-1].ID != t.ID {
 		threads = append(threads, wire.Thread{
 			ID: t.ID, Title: wire.Title(t.Title), Project: t.Project.String, Dir: t.Folders[0], Folders: t.Folders, Branch: t.Branch,
-			Contest: t.Contest.String, Section: t.Section.String, Pinned: t.Pinned, Position: t.Position, Unread: t.Unread,
+			Worktree: worktree.Describe(row.Summary), Contest: t.Contest.String, Section: t.Section.String, Pinned: t.Pinned, Position: t.Position, Unread: t.Unread,
 			State: wire.Idle, Archived: t.Archived, Created: time.UnixMilli(t.Created), Active: time.UnixMilli(t.Active),
 		})
 	}
-	thread, state := &threads[len(threads)-1], stateOf(row)
+	thread := &threads[len(threads)-1]
+	setup := wire.WorktreeReady
+	if thread.Worktree != nil && !thread.Archived {
+		setup = thread.Worktree.State
+	}
+	state := stateOf(row, setup)
 	thread.Conversations = append(thread.Conversations, wire.Conversation{
 		ID: c.ID, Harness: c.Harness, Model: c.Model, Permissions: c.Permissions, State: state, Parked: !row.Live,
-		Title: c.Title, Effort: c.Effort, Plan: c.Planning, Fast: c.Fast, Wait: waitOf(c), View: c.Showing, Terminal: row.Terminal,
+		Title: c.Title, Effort: c.Effort, Plan: c.Planning, Fast: c.Fast, Wait: waitOf(c, setup), View: c.Showing, Terminal: row.Terminal,
 		Running: c.Turn != "", Briefed: c.Brief != "", Progress: store.Decode[wire.Progress](c.Progress),
 	})
 	if slices.Index(byUrgency, state) > slices.Index(byUrgency, thread.State) {
@@ -153,13 +179,19 @@ func gather(threads []wire.Thread, row store.ListThreadsRow) []wire.Thread {
 var byUrgency = []wire.State{wire.Idle, wire.Failed, wire.Waiting, wire.Working, wire.NeedsYou}
 
 // stateOf is the one place that derives a state.
-func stateOf(row store.ListThreadsRow) wire.State {
+func stateOf(row store.ListThreadsRow, setup wire.WorktreeState) wire.State {
 	switch {
 	case row.Asking || row.Conversation.Attention:
 		return wire.NeedsYou
-	case row.Busy && row.Conversation.Turn == "" && waitOf(row.Conversation) != nil:
+	case row.Conversation.Turn != "":
+		return wire.Working
+	case setup == wire.WorktreeFailed && row.Busy:
+		return wire.NeedsYou
+	case setup == wire.WorktreeFailed:
+		return wire.Failed
+	case setup.Holds() || row.Busy && waitOf(row.Conversation, setup) != nil:
 		return wire.Waiting
-	case row.Busy || row.Conversation.Turn != "":
+	case row.Busy:
 		return wire.Working
 	case row.Failing && wentWrong(row.Conversation.Outcome):
 		return wire.Failed
@@ -168,8 +200,10 @@ func stateOf(row store.ListThreadsRow) wire.State {
 	}
 }
 
-func waitOf(c store.Conversation) *wire.Wait {
+func waitOf(c store.Conversation, setup wire.WorktreeState) *wire.Wait {
 	switch {
+	case setup.Holds():
+		return &wire.Wait{For: wire.ForSetup}
 	case c.Showing == wire.ViewTerminal:
 		return &wire.Wait{For: wire.ForTerminal}
 	case c.WaitFor == wire.ForQuota:

@@ -266,5 +266,25 @@ type Unindexed struct {
 }
 
 type Worktree struct {
-	ID string
+	ID         string
+	Source     string
+	Repository string
+	Root       string
+	Dir        string
+	Branch     string
+	Tip        string
+	Base       string
+	Port       int64
+	State      wire.WorktreeState
+	Problem    string
+	Warning    string
+	Output     string
+	Terminal   string
+	Teardown   string
+	Deadline   int64
+}
+
+type WorktreeSummary struct {
+	ID      string
+	Summary interface{}
 }

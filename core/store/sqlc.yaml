@@ -27,6 +27,7 @@ sql:
           - { column: "inbox.answer", go_type: osmia/core/wire.Answer }
           - { column: "rules.effect", go_type: osmia/core/wire.Effect }
           - { column: "schedules.state", go_type: osmia/core/wire.ScheduleState }
+          - { column: "worktrees.state", go_type: osmia/core/wire.WorktreeState }
           - { column: "changes.topic", go_type: osmia/core/wire.Topic }
           - { column: "*.decider", go_type: osmia/core/wire.Decider }
           - { column: "*.showing", go_type: osmia/core/wire.View }

@@ -9,20 +9,22 @@ import (
 )
 
 const addThread = `-- name: AddThread :exec
-INSERT INTO threads (id, key, title, named, project, folders, private, branch, created, active) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO threads (id, key, title, named, project, folders, private, branch, worktree, section, created, active) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
 type AddThreadParams struct {
-	ID      string
-	Key     string
-	Title   string
-	Named   bool
-	Project sql.NullString
-	Folders Strings
-	Private bool
-	Branch  string
-	Created int64
-	Active  int64
+	ID       string
+	Key      string
+	Title    string
+	Named    bool
+	Project  sql.NullString
+	Folders  Strings
+	Private  bool
+	Branch   string
+	Worktree sql.NullString
+	Section  sql.NullString
+	Created  int64
+	Active   int64
 }
 
 func (q *Queries) AddThread(ctx context.Context, arg AddThreadParams) error {
@@ -35,6 +37,8 @@ func (q *Queries) AddThread(ctx context.Context, arg AddThreadParams) error {
 		arg.Folders,
 		arg.Private,
 		arg.Branch,
+		arg.Worktree,
+		arg.Section,
 		arg.Created,
 		arg.Active,
 	)
@@ -42,11 +46,11 @@ func (q *Queries) AddThread(ctx context.Context, arg AddThreadParams) error {
 }
 
 const countSharers = `-- name: CountSharers :one
-SELECT count(*) FROM threads WHERE folders = ? AND id <> ?
+SELECT count(*) FROM threads WHERE instr(folders, CAST(?1 AS TEXT)) > 0 AND id <> ?2
 `
 
-func (q *Queries) CountSharers(ctx context.Context, folders Strings, iD string) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countSharers, folders, iD)
+func (q *Queries) CountSharers(ctx context.Context, name string, iD string) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countSharers, name, iD)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -67,7 +71,8 @@ SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branc
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind <> 'failure') AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
-  CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal
+  CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal,
+  CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary
 FROM threads t JOIN conversations c ON c.thread = t.id
 WHERE t.id = ? ORDER BY c.seq
 `
@@ -80,6 +85,7 @@ type GetThreadRow struct {
 	Asking       bool
 	Failing      bool
 	Terminal     string
+	Summary      string
 }
 
 func (q *Queries) GetThread(ctx context.Context, id string) ([]GetThreadRow, error) {
@@ -140,6 +146,7 @@ func (q *Queries) GetThread(ctx context.Context, id string) ([]GetThreadRow, err
 			&i.Asking,
 			&i.Failing,
 			&i.Terminal,
+			&i.Summary,
 		); err != nil {
 			return nil, err
 		}
@@ -160,7 +167,8 @@ SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branc
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind <> 'failure') AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
-  CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal
+  CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal,
+  CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary
 FROM threads t JOIN conversations c ON c.thread = t.id
 ORDER BY t.active DESC, t.id, c.seq
 `
@@ -173,6 +181,7 @@ type ListThreadsRow struct {
 	Asking       bool
 	Failing      bool
 	Terminal     string
+	Summary      string
 }
 
 func (q *Queries) ListThreads(ctx context.Context) ([]ListThreadsRow, error) {
@@ -233,6 +242,7 @@ func (q *Queries) ListThreads(ctx context.Context) ([]ListThreadsRow, error) {
 			&i.Asking,
 			&i.Failing,
 			&i.Terminal,
+			&i.Summary,
 		); err != nil {
 			return nil, err
 		}

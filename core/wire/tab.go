@@ -83,11 +83,13 @@ const (
 	ForTerminal Obstacle = "terminal"
 	// ForRestart ends when the owner starts a terminal program that has exited.
 	ForRestart Obstacle = "restart"
+	// ForSetup ends when the worktree's setup succeeds, or the owner skips it.
+	ForSetup Obstacle = "setup"
 )
 
 // Wait says what holds a conversation's queue, and until when.
 type Wait struct {
-	For   Obstacle   `json:"for" enum:"quota,terminal,restart"`
+	For   Obstacle   `json:"for" enum:"quota,terminal,restart,setup"`
 	Until *time.Time `json:"until,omitempty"`
 }
 
@@ -123,6 +125,7 @@ type NewFork struct {
 	Target
 	Before    string `json:"before,omitempty" doc:"A prompt's id. The default is to copy everything."`
 	NewThread bool   `json:"newThread,omitempty" doc:"Make a thread in the same folders, instead of a tab."`
+	Worktree  bool   `json:"worktree,omitempty" doc:"Make a thread in a new worktree, which starts with the same commit and uncommitted files."`
 	Key       string `json:"key,omitempty" maxLength:"200"`
 }
 

@@ -17,7 +17,7 @@ var (
 	WakeThread    = op[Target, None]("thread.wake", OwnerOnly, "Start a parked harness ahead of a prompt.")
 	ArchiveThread = op[ThreadRef, Thread]("thread.archive", OwnerOnly, "End a thread's processes, pause its schedules and put it away.")
 	RestoreThread = op[ThreadRef, Thread]("thread.restore", OwnerOnly, "Bring an archived thread back.")
-	DeleteThread  = op[ThreadDeletion, None]("thread.delete", OwnerOnly, "End a thread's processes and delete its history.")
+	DeleteThread  = op[ThreadDeletion, None]("thread.delete", OwnerOnly, "End a thread's processes and delete its history, and its worktree or private folder.")
 )
 
 // State is what a conversation or a thread is doing.
@@ -80,6 +80,8 @@ type NewThread struct {
 	Dir         string `json:"dir,omitempty" doc:"A folder to work in. From the owner, this adds it as a project."`
 	Worktree    bool   `json:"worktree,omitempty" doc:"Work in a new git worktree of the primary folder, on a new branch."`
 	Base        string `json:"base,omitempty" maxLength:"300" doc:"With worktree: the branch to start from. The default is the repository's default branch."`
+	Commit      string `json:"commit,omitempty" maxLength:"300" doc:"With worktree: start at this commit instead of the base's latest."`
+	About       string `json:"about,omitempty" maxLength:"200" doc:"With worktree and no title: words to name the branch after, such as the start of the first prompt."`
 	Section     string `json:"section,omitempty" doc:"A section's id or name."`
 	Title       string `json:"title,omitempty" maxLength:"200" doc:"The default comes from the first prompt."`
 	Harness     string `json:"harness,omitempty"`
@@ -121,7 +123,7 @@ type ThreadEdit struct {
 // ThreadDeletion names a thread to delete.
 type ThreadDeletion struct {
 	ThreadRef
-	Force bool `json:"force,omitempty" doc:"Delete it even if its private folder holds files."`
+	Force bool `json:"force,omitempty" doc:"Delete it even if files or commits would be lost, or its teardown fails."`
 }
 
 // Pick is the folder that a FolderRef means.

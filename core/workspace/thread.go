@@ -27,6 +27,8 @@ func (w Workspaces) Prepare(ctx context.Context, thread string, in wire.NewThrea
 	switch {
 	case in.Project != "" && in.Dir != "":
 		err = wire.Errorf(wire.Invalid, "a thread starts in a project or in a folder; give only one of them")
+	case in.Base+in.Commit != "" && !in.Worktree:
+		err = wire.Errorf(wire.Invalid, "a base is where a worktree starts; add --worktree, or leave the base out")
 	case in.Project != "":
 		project, err = w.Project(ctx, in.Project)
 	case in.Dir != "":
@@ -37,6 +39,9 @@ func (w Workspaces) Prepare(ctx context.Context, thread string, in wire.NewThrea
 	}
 	if len(project.Folders) > 0 {
 		return Workspace{Project: project.ID, Folders: project.Folders}, CheckFolder(project.Folders[0])
+	}
+	if in.Worktree {
+		return Workspace{}, wire.Errorf(wire.Invalid, "a worktree needs a git repository; give a project that has one, or its folder")
 	}
 	dir := w.privateFolder(thread)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
@@ -95,10 +100,12 @@ func (w Workspaces) ownFolder(ctx context.Context, thread store.Thread) (string,
 	if !thread.Private {
 		return "", nil
 	}
-	if sharers, err := w.Store.CountSharers(ctx, thread.Folders, thread.ID); err != nil || sharers > 0 {
+	// Its name is a thread's id, so any path that holds that is the folder or lies under it.
+	name := filepath.Base(thread.Folders[0])
+	if sharers, err := w.Store.CountSharers(ctx, name, thread.ID); err != nil || sharers > 0 {
 		return "", err
 	}
-	return w.privateFolder(filepath.Base(thread.Folders[0])), nil
+	return w.privateFolder(name), nil
 }
 
 // CheckDisposable refuses if deleting the thread would delete files.

@@ -1,5 +1,5 @@
 -- name: AddThread :exec
-INSERT INTO threads (id, key, title, named, project, folders, private, branch, created, active) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT INTO threads (id, key, title, named, project, folders, private, branch, worktree, section, created, active) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: ThreadByKey :one
 SELECT id FROM threads WHERE key = ?;
@@ -10,7 +10,8 @@ SELECT sqlc.embed(t), sqlc.embed(c),
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind <> 'failure') AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
-  CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal
+  CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal,
+  CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary
 FROM threads t JOIN conversations c ON c.thread = t.id
 ORDER BY t.active DESC, t.id, c.seq;
 
@@ -20,7 +21,8 @@ SELECT sqlc.embed(t), sqlc.embed(c),
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind <> 'failure') AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
-  CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal
+  CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal,
+  CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary
 FROM threads t JOIN conversations c ON c.thread = t.id
 WHERE t.id = ? ORDER BY c.seq;
 
@@ -40,7 +42,7 @@ UPDATE threads SET active = ? WHERE id = ?;
 DELETE FROM threads WHERE id = ?;
 
 -- name: CountSharers :one
-SELECT count(*) FROM threads WHERE folders = ? AND id <> ?;
+SELECT count(*) FROM threads WHERE instr(folders, CAST(sqlc.arg(name) AS TEXT)) > 0 AND id <> sqlc.arg(id);
 
 -- name: ThreadFolders :one
 SELECT folders FROM threads WHERE id = ?;

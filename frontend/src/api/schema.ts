@@ -1850,7 +1850,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * End a thread's processes and delete its history.
+         * End a thread's processes and delete its history, and its worktree or private folder.
          * @description For the owner only.
          */
         post: operations["thread.delete"];
@@ -2177,6 +2177,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/worktree.branches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the branches that a worktree can start from, the latest first.
+         * @description For the owner only.
+         */
+        post: operations["worktree.branches"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/worktree.remake": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make a missing worktree again from its branch.
+         * @description For the owner only.
+         */
+        post: operations["worktree.remake"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/worktree.setup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run a worktree's setup again.
+         * @description For the owner only.
+         */
+        post: operations["worktree.setup"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/worktree.skip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Let prompts go on without a setup that is running or has failed.
+         * @description For the owner only.
+         */
+        post: operations["worktree.skip"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -2245,6 +2325,21 @@ export interface components {
             image: boolean;
             mediaType: string;
             name: string;
+        };
+        BranchQuery: {
+            project?: string;
+            /** @description Only names that contain this. */
+            query?: string;
+            thread?: string;
+        };
+        Branches: {
+            current?: string;
+            /** @description Empty until the repository has a commit. */
+            default?: string;
+            /** @description Local branches, then remote ones. */
+            names: string[];
+            /** @description Whether the folder is in a git repository. */
+            repository: boolean;
         };
         Brief: {
             text: string;
@@ -2914,6 +3009,8 @@ export interface components {
             tab?: string;
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
+            /** @description Make a thread in a new worktree, which starts with the same commit and uncommitted files. */
+            worktree?: boolean;
         };
         NewProject: {
             /** @description Absolute paths, or paths that begin with ~/. */
@@ -3005,8 +3102,12 @@ export interface components {
             thread: string;
         };
         NewThread: {
+            /** @description With worktree and no title: words to name the branch after, such as the start of the first prompt. */
+            about?: string;
             /** @description With worktree: the branch to start from. The default is the repository's default branch. */
             base?: string;
+            /** @description With worktree: start at this commit instead of the base's latest. */
+            commit?: string;
             /** @description A folder to work in. From the owner, this adds it as a project. */
             dir?: string;
             effort?: string;
@@ -3502,7 +3603,7 @@ export interface components {
             worktree?: components["schemas"]["Worktree"];
         };
         ThreadDeletion: {
-            /** @description Delete it even if its private folder holds files. */
+            /** @description Delete it even if files or commits would be lost, or its teardown fails. */
             force?: boolean;
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
@@ -3584,15 +3685,34 @@ export interface components {
         };
         Wait: {
             /** @enum {string} */
-            for: "quota" | "terminal" | "restart";
+            for: "quota" | "terminal" | "restart" | "setup";
             /** Format: date-time */
             until?: string;
         };
         Worktree: {
-            /** @description The branch that it started from and will land on. */
+            /** @description The branch that it will land on, such as main or origin/main. A commit if the repository had no branch. */
             base: string;
+            /** @description The branch that Osmia made for it. */
+            branch: string;
+            /** @description The end of what a failed setup printed. */
+            output?: string;
+            /**
+             * Format: int64
+             * @description The first of its ten ports.
+             */
+            port: number;
+            /** @description Why its setup failed. */
+            problem?: string;
+            /** @description Its top folder. The thread works below it if the source is a subfolder of its repository. */
+            root: string;
             /** @description The project's folder that it was made from. */
             source: string;
+            /** @enum {string} */
+            state: "making" | "setup" | "failed" | "ready" | "missing";
+            /** @description The id of its latest setup's terminal. */
+            terminal?: string;
+            /** @description A fault in the project file, whose other keys were used. */
+            warning?: string;
         };
     };
     responses: never;
@@ -7121,6 +7241,138 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "worktree.branches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BranchQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Branches"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "worktree.remake": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThreadRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Thread"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "worktree.setup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThreadRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Thread"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "worktree.skip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThreadRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Thread"];
                 };
             };
             /** @description Error */

@@ -18,6 +18,8 @@ export function waitOf({ state, conversations }: Thread, now: number) {
       };
     case "terminal":
       return { brief: stateWords.waiting, full: "Prompts wait until you leave the terminal" };
+    case "setup":
+      return { brief: "Setting up", full: "Prompts wait until the worktree is set up" };
     case "restart":
       return { brief: "Exited", full: "Prompts wait until you start the program again" };
   }

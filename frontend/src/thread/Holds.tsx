@@ -20,6 +20,8 @@ export function Wait({ target, conversation }: Props) {
   const label = kind?.label ?? conversation.harness;
   const back = () => showPane(target, conversation, kind, "chat").catch(report);
   switch (conversation.wait?.for) {
+    // The worktree has a notice of its own.
+    case "setup":
     case undefined:
       return null;
     case "quota":

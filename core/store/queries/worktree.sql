@@ -1,0 +1,35 @@
+-- name: AddWorktree :exec
+INSERT INTO worktrees (id, source, repository, root, dir, branch, tip, base, port) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: GetWorktree :one
+SELECT * FROM worktrees WHERE id = ?;
+
+-- name: ListWorktrees :many
+SELECT * FROM worktrees;
+
+-- name: WorktreeHolding :one
+SELECT * FROM worktrees WHERE instr(CAST(sqlc.arg(folder) AS TEXT) || '/', root || '/') = 1;
+
+-- name: WorktreePorts :many
+SELECT port FROM worktrees;
+
+-- name: WorktreeThreads :many
+SELECT id FROM threads WHERE worktree = ? ORDER BY archived, created;
+
+-- name: WorktreeConversations :many
+SELECT c.id FROM conversations c JOIN threads t ON t.id = c.thread WHERE t.worktree = ?;
+
+-- name: SetWorktreeState :exec
+UPDATE worktrees SET state = ?, problem = ?, warning = ?, output = ?, terminal = ?, deadline = ? WHERE id = ?;
+
+-- name: SetTeardown :exec
+UPDATE worktrees SET teardown = ?, deadline = ? WHERE id = ?;
+
+-- name: SetWorktreeTip :exec
+UPDATE worktrees SET tip = ? WHERE id = ?;
+
+-- name: MoveWorktreeBases :exec
+UPDATE worktrees SET base = sqlc.arg(successor) WHERE repository = sqlc.arg(repository) AND base = sqlc.arg(gone);
+
+-- name: DeleteWorktree :exec
+DELETE FROM worktrees WHERE id = ?;

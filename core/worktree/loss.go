@@ -1,0 +1,127 @@
+package worktree
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"osmia/core/git"
+	"osmia/core/store"
+	"osmia/core/wire"
+	"osmia/core/workspace"
+)
+
+// CheckDisposable refuses if deleting one of the worktree's threads would lose work.
+func (w *Worktrees) CheckDisposable(ctx context.Context, id string) error {
+	row, last, err := w.lastThread(ctx, id)
+	if !last {
+		return err
+	}
+	losses, err := w.losses(ctx, row)
+	if err != nil {
+		return wire.Errorf(wire.Conflict, "git cannot tell what deleting %s would lose (%s); archive the thread instead, or delete it with --force", row.Root, said(err))
+	}
+	if len(losses) > 0 {
+		return wire.Errorf(wire.Conflict, "deleting the thread's worktree would lose %s; archive the thread instead, or delete it with --force", strings.Join(losses, ", and "))
+	}
+	return nil
+}
+
+// lastThread reports whether the worktree goes with the next thread that is deleted.
+func (w *Worktrees) lastThread(ctx context.Context, id string) (row store.Worktree, last bool, err error) {
+	threads, err := w.Store.WorktreeThreads(ctx, store.Optional(id))
+	if len(threads) == 1 {
+		row, err = w.Store.GetWorktree(ctx, id)
+	}
+	return row, err == nil && len(threads) == 1, err
+}
+
+func (w *Worktrees) losses(ctx context.Context, row store.Worktree) (losses []string, err error) {
+	repo, err := w.shared(ctx, row)
+	if err != nil {
+		return nil, err
+	}
+	if entries, _ := os.ReadDir(row.Root); len(entries) > 0 {
+		if losses, err = w.lossesInFolder(ctx, row); err != nil {
+			return nil, err
+		}
+	}
+	if !exists(row.Repository) {
+		return losses, nil
+	}
+	// The worktree's HEAD counts too: it may be detached, as in a rebase.
+	tips := []string{"refs/heads/" + row.Branch, "worktrees/" + filepath.Base(row.Root) + "/HEAD"}
+	listed, err := repo.Run(ctx, slices.Concat([]string{"rev-list", "--ignore-missing", "--topo-order"}, tips,
+		[]string{"--not", "--exclude=" + row.Branch, "--branches", "--remotes", "--tags", "--"})...)
+	if commits := strings.Fields(listed); len(commits) > 0 && !squashed(ctx, repo, row, tips) {
+		losses = append(losses, count(len(commits), "commit")+" neither merged nor pushed")
+	}
+	return losses, err
+}
+
+func (w *Worktrees) lossesInFolder(ctx context.Context, row store.Worktree) (losses []string, err error) {
+	tree, err := w.Git.At(ctx, row.Root)
+	if err != nil {
+		return nil, err
+	}
+	// Without its link to the repository, git would report on one further up.
+	tree = tree.With("GIT_CEILING_DIRECTORIES=" + filepath.Dir(row.Root))
+	paths, err := uncommitted(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	config, _ := workspace.ReadConfig(row.Source)
+	copies, _ := preserved(ctx, tree.In(row.Dir), config.PreservePatterns)
+	for _, name := range copies {
+		if path, _ := filepath.Rel(row.Root, filepath.Join(row.Dir, name)); slices.Contains(paths, path) && sameFile(row.Source, row.Dir, name) {
+			paths = slices.DeleteFunc(paths, func(p string) bool { return p == path })
+		}
+	}
+	if len(paths) > 0 {
+		shown := strings.Join(paths[:min(len(paths), 3)], ", ")
+		if len(paths) > 3 {
+			shown += ", …"
+		}
+		losses = append(losses, fmt.Sprintf("%s (%s)", count(len(paths), "uncommitted file"), shown))
+	}
+	module, err := strandedSubmodule(ctx, tree, sourceRoot(row))
+	if module != "" {
+		losses = append(losses, "unpushed commits in the submodule "+module)
+	}
+	return losses, err
+}
+
+func sameFile(source, dir, name string) bool {
+	for _, folder := range []string{source, dir} {
+		if info, err := os.Stat(filepath.Join(folder, name)); err != nil || !info.Mode().IsRegular() {
+			return false
+		}
+	}
+	original, err := os.ReadFile(filepath.Join(source, name))
+	copied, err2 := os.ReadFile(filepath.Join(dir, name))
+	return err == nil && err2 == nil && bytes.Equal(original, copied)
+}
+
+// squashed reports whether the base has the changes of the tips under other commits, as after a squash or a rebase.
+func squashed(ctx context.Context, repo git.Repo, row store.Worktree, tips []string) bool {
+	return slices.ContainsFunc([]string{row.Base, row.Base + "@{upstream}"}, func(base string) bool {
+		tree, err := repo.Run(ctx, "rev-parse", "--verify", "--end-of-options", base+"^{tree}")
+		return err == nil && !slices.ContainsFunc(tips, func(tip string) bool {
+			merged, _ := repo.Run(ctx, "merge-tree", "--write-tree", "--end-of-options", base, tip)
+			// Commits that add up to nothing were not merged, and may still matter.
+			_, changes := repo.Run(ctx, "diff", "--quiet", "--no-ext-diff", "--end-of-options", base+"..."+tip)
+			return merged != tree || !git.Exited(changes, 1)
+		})
+	})
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,152 @@
+package worktree
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"osmia/core/platform"
+	"osmia/core/store"
+	"osmia/core/wire"
+)
+
+// Retire readies a worktree to go with a thread, if that is its last: it runs the teardown, and
+// notes the commit up to which the branch is given up. The caller holds its lock.
+func (w *Worktrees) Retire(ctx context.Context, id, thread string, force bool) error {
+	row, last, err := w.lastThread(ctx, id)
+	if !last {
+		return err
+	}
+	repo, err := w.shared(ctx, row)
+	if err != nil {
+		return err
+	}
+	tip, _ := repo.Run(ctx, "rev-parse", "--verify", "--quiet", "refs/heads/"+row.Branch)
+	err = w.tearDown(ctx, row, thread)
+	// Only what a script left running is in them.
+	if closing := w.Terminals.CloseThread(ctx, thread); err != nil && !force || closing != nil {
+		return errors.Join(err, closing, w.setTeardown(ctx, store.Worktree{ID: id}))
+	}
+	return w.Store.Write(ctx, func(tx *store.Tx) error { return tx.SetWorktreeTip(ctx, tip, id) })
+}
+
+// CheckStaying refuses if the worktree's teardown has begun.
+func CheckStaying(ctx context.Context, q *store.Queries, id string) error {
+	row, err := q.GetWorktree(ctx, id)
+	if err == nil && row.Teardown != "" {
+		err = wire.Errorf(wire.Conflict, "the thread is being deleted, and its teardown script has begun; start another thread")
+	}
+	return err
+}
+
+// Release removes a worktree and its branch, unless a thread still works there.
+func (w *Worktrees) Release(ctx context.Context, id string) error {
+	threads, err := w.Store.WorktreeThreads(ctx, store.Optional(id))
+	if err != nil || len(threads) > 0 {
+		return err
+	}
+	row, err := w.Store.GetWorktree(ctx, id)
+	if store.Missing(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if err := w.erase(row); err != nil {
+		return wire.Errorf(wire.Conflict, "the worktree could not be removed (%v); remove %s by hand", err, row.Root)
+	}
+	gone, err := w.deleteBranch(ctx, row)
+	if err != nil {
+		return err
+	}
+	return w.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		if gone {
+			err = tx.MoveWorktreeBases(ctx, store.MoveWorktreeBasesParams{Repository: row.Repository, Gone: row.Branch, Successor: row.Base})
+		}
+		return errors.Join(err, tx.DeleteWorktree(ctx, id))
+	})
+}
+
+// deleteBranch leaves a branch that has moved since it was given up, or that another checkout is using.
+func (w *Worktrees) deleteBranch(ctx context.Context, row store.Worktree) (gone bool, err error) {
+	repo, err := w.shared(ctx, row)
+	if err != nil {
+		return false, err
+	}
+	if tip, _ := repo.Run(ctx, "rev-parse", "--verify", "--quiet", "refs/heads/"+row.Branch); tip == "" || tip != row.Tip {
+		return tip == "", ctx.Err()
+	}
+	defer w.Lock(row.Repository)()
+	if _, err = repo.Run(ctx, "branch", "--quiet", "--delete", "--force", row.Branch); err != nil {
+		slog.Info("keeping a worktree's branch", "branch", row.Branch, "why", said(err))
+	}
+	return err == nil, ctx.Err()
+}
+
+// erase removes the folder and its entry in the repository, in whatever state they are.
+// `git worktree remove` refuses a half-made one, and `prune` would drop the owner's entries too.
+func (w *Worktrees) erase(row store.Worktree) error {
+	endCheckout(row)
+	// Osmia's .git is a file. A folder of that name is a repository that someone else put there.
+	if !isFolder(filepath.Join(row.Root, ".git")) {
+		if err := removeAll(row.Root); err != nil {
+			return err
+		}
+	}
+	entry := filepath.Join(row.Repository, "worktrees", filepath.Base(row.Root))
+	link, _ := os.ReadFile(filepath.Join(entry, "gitdir"))
+	if moved := strings.TrimSpace(string(link)); moved != "" {
+		if !filepath.IsAbs(moved) {
+			moved = filepath.Join(entry, moved)
+		}
+		// After `git worktree move` it is the owner's.
+		if exists(moved) && !isFolder(moved) {
+			return nil
+		}
+	}
+	defer w.Lock(row.Repository)()
+	return removeAll(entry)
+}
+
+// endCheckout ends any git that a crashed daemon left filling the worktree. On SIGTERM git drops its locks.
+func endCheckout(row store.Worktree) {
+	for round := 0; row.State == wire.WorktreeMaking && round < 200; round++ {
+		signal, found := syscall.SIGTERM, false
+		if round >= 100 {
+			signal = syscall.SIGKILL
+		}
+		pids, _ := platform.PIDs()
+		for _, pid := range pids {
+			if process, _, alive := platform.Inspect(pid); alive {
+				if _, env := platform.Invocation(pid); slices.Contains(env, mark(row)) {
+					process.Signal(signal)
+					found = true
+				}
+			}
+		}
+		if !found {
+			return
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+// removeAll also removes folders that are read-only, as Go's module cache is.
+func removeAll(path string) error {
+	if err := os.RemoveAll(path); !errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(name, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(path)
+}
