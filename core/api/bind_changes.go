@@ -3,14 +3,16 @@ package api
 import (
 	"context"
 
+	"osmia/core/changes"
 	"osmia/core/wire"
 )
 
 func (s *server) bindChanges() {
-	bindLater(s, wire.ListChanges)
-	bindLater(s, wire.CountChanges)
-	bindLater(s, wire.ReadPatches)
-	bindLater(s, wire.ReadSides)
+	c := &changes.Changes{Engine: s.Engine}
+	bind(s, wire.ListChanges, c.List)
+	bind(s, wire.CountChanges, c.Count)
+	bind(s, wire.ReadPatches, c.Patches)
+	bind(s, wire.ReadSides, c.Sides)
 	bindLater(s, wire.StageChanges)
 	bindLater(s, wire.DiscardChanges)
 	bindLater(s, wire.ListDiscards)
