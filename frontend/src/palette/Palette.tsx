@@ -3,6 +3,7 @@ import { Search } from "lucide-react";
 import { useState } from "react";
 import { useKinds } from "../api/queries";
 import type { Thread } from "../api/types";
+import { namesOf } from "../sidebar/groups";
 import { navigate, threadHref, useRoute } from "../state/route";
 import { useStore, useThread } from "../state/store";
 import { byActivity, stateWords, titleOf } from "../thread/state";
@@ -21,13 +22,13 @@ export function Palette() {
   const [query, setQuery] = useState("");
   const route = useRoute();
   const open = useThread(route.page === "thread" ? route.id : undefined);
-  const { projects, threads } = useStore((store) => store.overview);
-  const projectOf = (thread: Thread) => projects.find(({ id }) => id === thread.project)?.name ?? "";
+  const { projects, sections, threads } = useStore((store) => store.overview);
+  const names = namesOf([...projects, ...sections]);
+  const projectOf = (thread: Thread) => names.get(thread.project);
+  const wordsOf = (thread: Thread) =>
+    [titleOf(thread), projectOf(thread), names.get(thread.section), thread.worktree && thread.branch].join(" ");
   const candidates = threads.filter((thread) => query || !thread.archived).sort(byActivity);
-  const found = search(candidates, query, (thread) => `${titleOf(thread)} ${projectOf(thread)}`).slice(
-    0,
-    query ? 50 : 5,
-  );
+  const found = search(candidates, query, wordsOf).slice(0, query ? 50 : 5);
   const actions = search(paletteActions(projects, open, useKinds() ?? []), query, (action) => action.label);
   const matches = useMatches(query);
   return (
@@ -56,7 +57,7 @@ export function Palette() {
                   hint={thread.archived ? "Archived" : stateWords[thread.state]}
                   run={() => navigate(threadHref(thread.id))}
                 >
-                  <StateMark state={thread.state} />
+                  <StateMark state={thread.state} unread={thread.unread} />
                   <span className="truncate">{titleOf(thread)}</span>
                   <span className="max-w-40 shrink-0 truncate text-muted">{projectOf(thread)}</span>
                 </Entry>

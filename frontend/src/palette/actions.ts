@@ -1,9 +1,9 @@
 import {
   Archive,
   Clock,
-  Layers,
   FolderPlus,
   Inbox,
+  Layers,
   PanelLeft,
   ScrollText,
   Settings,
@@ -14,11 +14,13 @@ import {
 } from "lucide-react";
 import { call } from "../api/client";
 import type { HarnessKind, Project, Thread } from "../api/types";
+import { changesCommands } from "../changes/commands";
 import { findAction } from "../find/finding";
-import { addFolder, draftIn } from "../project/actions";
+import { addFolder, draftIn, otherWaysToAdd, projectHref } from "../project/actions";
+import { runnable } from "../project/run";
 import { themes } from "../settings/themes";
 import { shortcut, toggleSidebar } from "../shell/layout";
-import { draftInSection, newSectionAction, placeActions, readAllAction } from "../sidebar/actions";
+import { draftInSection, newSectionAction, nextUnreadActions, placeActions, readAllAction } from "../sidebar/actions";
 import { toggleTerminal, usePrefs } from "../state/prefs";
 import { navigate } from "../state/route";
 import { useStore } from "../state/store";
@@ -32,7 +34,9 @@ export function paletteActions(projects: Project[], open: Thread | undefined, ki
   return [
     { label: "New thread", icon: SquarePen, keys: shortcut("new-thread"), run: newThread },
     { label: "Add folder…", icon: FolderPlus, keys: shortcut("add-folder"), run: addFolder },
+    ...otherWaysToAdd,
     { label: "Inbox", icon: Inbox, keys: shortcut("inbox"), run: () => navigate("#/inbox") },
+    ...nextUnreadActions(open),
     { label: "Scheduled", icon: Clock, run: () => navigate("#/scheduled") },
     { label: "Archived threads", icon: Archive, run: () => navigate("#/archived") },
     { label: "Settings", icon: Settings, keys: shortcut("settings"), run: () => navigate("#/settings") },
@@ -42,7 +46,10 @@ export function paletteActions(projects: Project[], open: Thread | undefined, ki
     { label: "Toggle sidebar", icon: PanelLeft, keys: shortcut("toggle-sidebar"), run: toggleSidebar },
     newSectionAction(),
     readAllAction,
-    ...projects.map(({ id, name }) => ({ label: `New thread in ${name}`, icon: SquarePen, run: () => draftIn(id) })),
+    ...projects.flatMap(({ id, name }) => [
+      { label: `New thread in ${name}`, icon: SquarePen, run: () => draftIn(id) },
+      { label: `Project settings: ${name}`, icon: Settings, run: () => navigate(projectHref(id)) },
+    ]),
     { label: "New thread with no project", icon: SquarePen, run: () => draftIn("") },
     ...useStore.getState().overview.sections.map(({ id, name }) => ({
       label: `New thread in section ${name}`,
@@ -72,7 +79,8 @@ function openThreadActions(thread: Thread): Action[] {
   };
   return [
     ...(isBusy(conversationOf(thread)) ? [stop] : []),
-    ...(thread.archived ? [] : [terminal]),
+    ...(thread.archived ? [] : [terminal, ...runnable(thread)]),
+    ...changesCommands(thread),
     findAction,
     ...placeActions(thread),
     ...threadActions(thread),

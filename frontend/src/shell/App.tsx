@@ -19,6 +19,7 @@ import { useDrawer } from "./layout";
 
 const SettingsPage = lazy(async () => ({ default: (await import("../settings/SettingsPage")).SettingsPage }));
 const ArchivedPage = lazy(async () => ({ default: (await import("../sidebar/ArchivedPage")).ArchivedPage }));
+const ProjectPage = lazy(async () => ({ default: (await import("../project/ProjectPage")).ProjectPage }));
 
 export function App() {
   const link = useStore((store) => store.link);
@@ -69,6 +70,8 @@ function Screen({ route }: { route: Route }) {
       return <SettingsPage section={route.section} />;
     case "archived":
       return <ArchivedPage />;
+    case "project":
+      return <ProjectPage id={route.id} />;
     case "new":
       return <NewThreadPage />;
   }

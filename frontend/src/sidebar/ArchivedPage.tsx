@@ -11,6 +11,7 @@ import { Button } from "../ui/Button";
 import { Empty } from "../ui/Empty";
 import { clock } from "../ui/format";
 import { MoreMenu, perform } from "../ui/Menu";
+import { namesOf } from "./groups";
 
 const pageSize = 50;
 
@@ -34,7 +35,7 @@ function List({ threads }: { threads: Thread[] }) {
   const projects = useStore((store) => store.overview.projects);
   const [query, setQuery] = useState("");
   const [limit, setLimit] = useState(pageSize);
-  const names = new Map<string | undefined, string>(projects.map(({ id, name }) => [id, name]));
+  const names = namesOf(projects);
   const placeOf = (thread: Thread) => [names.get(thread.project), thread.branch].filter(Boolean);
   const found = search(threads, query, (thread) => [titleOf(thread), ...placeOf(thread)].join(" "));
   return (

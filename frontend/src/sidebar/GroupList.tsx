@@ -1,7 +1,6 @@
 import { FolderPlus, Pin } from "lucide-react";
 import { useMemo, type KeyboardEvent } from "react";
-import { addFolder } from "../project/actions";
-import { shortcut } from "../shell/layout";
+import { addProject } from "../project/actions";
 import { useStore } from "../state/store";
 import { IconButton } from "../ui/Button";
 import { MoreMenu } from "../ui/Menu";
@@ -9,7 +8,7 @@ import { report } from "../ui/toast";
 import { useNow } from "../ui/useNow";
 import { newSectionAction, readAllAction } from "./actions";
 import { arrowStep, useDragged, useDrop } from "./drag";
-import { groupThreads, homeOf, type Group } from "./groups";
+import { groupThreads, homeOf, namesOf, type Group } from "./groups";
 import { moveInto, useMoved } from "./move";
 import { ThreadGroup } from "./ThreadGroup";
 
@@ -19,7 +18,7 @@ export function GroupList({ open }: { open?: string }) {
   const sections = useStore((store) => store.overview.sections);
   const threads = useStore((store) => store.overview.threads);
   const groups = useMemo(() => groupThreads(projects, sections, threads), [projects, sections, threads]);
-  const names = useMemo(() => new Map<string | undefined, string>(projects.map((p) => [p.id, p.name])), [projects]);
+  const names = namesOf(projects);
   const now = useNow(30_000);
   const dragged = useDragged(({ thread }) => thread);
   const words = useMoved(({ words }) => words);
@@ -74,12 +73,7 @@ function ProjectsHeading() {
     <div className="-mb-1.5 flex items-center pl-2.5">
       <h2 className="flex-1 text-sm font-medium text-muted">Projects</h2>
       <MoreMenu label="Sidebar actions" actions={[newSectionAction(), readAllAction]} />
-      <IconButton
-        label="Add project"
-        icon={FolderPlus}
-        keys={shortcut("add-folder")}
-        onClick={() => addFolder().catch(report)}
-      />
+      <IconButton label="Add project" icon={FolderPlus} onClick={() => addProject().catch(report)} />
     </div>
   );
 }

@@ -47,6 +47,8 @@ export function ThreadGroup({ group, open, now, names }: Props) {
           key={thread.id}
           thread={thread}
           open={thread.id === open}
+          first={thread === group.threads[0]}
+          last={thread === group.threads.at(-1)}
           age={ago(thread.active, now)}
           project={group.kind === "project" ? undefined : names.get(thread.project)}
         />

@@ -6,7 +6,7 @@ import { archiveAction, threadActions } from "../thread/actions";
 import { stateWords, titleOf } from "../thread/state";
 import { StateMark } from "../thread/StateMark";
 import { IconButton } from "../ui/Button";
-import { MoreMenu, perform, RightClick } from "../ui/Menu";
+import { grouped, MoreMenu, perform, RightClick } from "../ui/Menu";
 import { placeActions, stepActions } from "./actions";
 import { movable, useDragged, useDrop } from "./drag";
 import { homeOf } from "./groups";
@@ -23,11 +23,13 @@ interface Props {
   thread: Thread;
   open: boolean;
   age: string;
+  first: boolean;
+  last: boolean;
   /** Its project's name, where the heading above does not give it. */
   project?: string;
 }
 
-export const ThreadRow = memo(function ThreadRow({ thread, open, age, project }: Props) {
+export const ThreadRow = memo(function ThreadRow({ thread, open, age, first, last, project }: Props) {
   // Most rows are never pointed at, so their buttons are made only when they are.
   const [reached, setReached] = useState(false);
   const lifted = useDragged((dragged) => dragged.thread?.id === thread.id);
@@ -35,7 +37,7 @@ export const ThreadRow = memo(function ThreadRow({ thread, open, age, project }:
     if (!moved || !(thread.pinned || thread.section || homeOf(moved) === homeOf(thread))) return;
     return { at: edge, drop: async () => moved.id !== thread.id && moveBeside(moved, edge, thread) };
   });
-  const actions = [...placeActions(thread), ...stepActions(thread), ...threadActions(thread)];
+  const actions = grouped(placeActions(thread), stepActions(thread, first, last), threadActions(thread));
   const archive = archiveAction(thread);
   const wait = waitOf(thread, Date.now());
   return (

@@ -16,15 +16,16 @@ import {
 import { call } from "../api/client";
 import type { Section, Thread } from "../api/types";
 import { usePrefs } from "../state/prefs";
+import { navigate, threadHref } from "../state/route";
 import { useStore } from "../state/store";
 import { newThread } from "../thread/actions";
 import type { Action } from "../ui/Menu";
 import { Ask, showModal } from "../ui/Modal";
 import { offerUndo } from "../ui/toast";
+import type { Group } from "./groups";
 import { currentGroups, moveSection, stepThread } from "./move";
 import { MoveDialog } from "./MoveDialog";
 import { markUnread } from "./unread";
-import type { Group } from "./groups";
 
 /** Where a thread shows in the sidebar, and whether as unread. */
 export function placeActions(thread: Thread): Action[] {
@@ -42,10 +43,13 @@ export function placeActions(thread: Thread): Action[] {
 }
 
 /** For where there is neither a pointer to drag with nor a keyboard. */
-export const stepActions = (thread: Thread): Action[] => [
-  { label: "Move up", icon: ArrowUp, run: () => stepThread(thread, -1) },
-  { label: "Move down", icon: ArrowDown, run: () => stepThread(thread, 1) },
+const steps = (first: boolean, last: boolean, step: (by: -1 | 1) => unknown): Action[] => [
+  ...(first ? [] : [{ label: "Move up", icon: ArrowUp, run: () => step(-1) }]),
+  ...(last ? [] : [{ label: "Move down", icon: ArrowDown, run: () => step(1) }]),
 ];
+
+export const stepActions = (thread: Thread, first: boolean, last: boolean) =>
+  steps(first, last, (by) => stepThread(thread, by));
 
 const nameField = { label: "Name", placeholder: "To review", maxLength: 100 };
 
@@ -69,6 +73,14 @@ export const readAllAction: Action = {
   icon: CheckCheck,
   run: () => call("thread.read-all", {}),
 };
+
+/** Opens the topmost unread thread, if there is one besides the open one. */
+export function nextUnreadActions(open?: Thread): Action[] {
+  const next = currentGroups()
+    .flatMap(({ threads }) => threads)
+    .find(({ id, unread }) => unread && id !== open?.id);
+  return next ? [{ label: "Next unread thread", icon: CircleDot, run: () => navigate(threadHref(next.id)) }] : [];
+}
 
 export function draftInSection(section: string) {
   usePrefs.setState({ section });
@@ -97,13 +109,11 @@ export function sectionActions(section: Section): Action[] {
       submit={(name) => call("section.edit", { section: id, name })}
     />
   );
-  const up = { label: "Move up", icon: ArrowUp, run: () => moveSection(section, position - 1) };
-  const down = { label: "Move down", icon: ArrowDown, run: () => moveSection(section, position + 1) };
+  const last = position === useStore.getState().overview.sections.length;
   return [
     { label: "New thread", icon: SquarePen, run: () => draftInSection(id) },
     { label: "Rename section…", icon: Pencil, run: () => showModal(rename) },
-    ...(position > 1 ? [up] : []),
-    ...(position < useStore.getState().overview.sections.length ? [down] : []),
+    ...steps(position === 1, last, (by) => moveSection(section, position + by)),
     { label: "Remove section", icon: ListX, run: () => removeSection(section) },
   ];
 }

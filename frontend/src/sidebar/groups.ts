@@ -10,6 +10,8 @@ export const groupIdOf = (thread: Thread) => (thread.pinned ? "pinned" : (thread
 
 export const inOrder = (sections: Section[]) => sections.toSorted((a, b) => a.position - b.position);
 export const byName = (projects: Project[]) => projects.toSorted((a, b) => a.name.localeCompare(b.name));
+export const namesOf = (list: (Project | Section)[]) =>
+  new Map<string | undefined, string>(list.map(({ id, name }) => [id, name]));
 
 /** The daemon's order: threads that were never moved, the latest first, and then the highest position. */
 function arranged(threads: Thread[]) {

@@ -1,6 +1,6 @@
 import { Folder, FolderPlus, Layers, MessagesSquare } from "lucide-react";
 import type { Project } from "../api/types";
-import { addFolder } from "../project/actions";
+import { addProject } from "../project/actions";
 import { newSectionAction } from "../sidebar/actions";
 import { byName, inOrder } from "../sidebar/groups";
 import { usePrefs } from "../state/prefs";
@@ -25,7 +25,7 @@ export function ProjectPicker({ projects, project }: { projects: Project[]; proj
         { value: "", label: "No project", icon: MessagesSquare, detail: privately },
       ]}
       onChange={(project) => usePrefs.setState({ project })}
-      actions={[{ label: "Add project…", icon: FolderPlus, run: addFolder }]}
+      actions={[{ label: "Add project…", icon: FolderPlus, run: () => addProject() }]}
     />
   );
 }

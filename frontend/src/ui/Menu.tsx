@@ -1,7 +1,7 @@
 import { ContextMenu } from "@base-ui/react/context-menu";
 import { Menu } from "@base-ui/react/menu";
 import { Check, ChevronDown, Ellipsis, type LucideIcon } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
+import { Fragment, type ReactElement, type ReactNode } from "react";
 import { Button, IconButton } from "./Button";
 import { report } from "./toast";
 
@@ -12,7 +12,13 @@ export interface Action {
   run(): unknown;
   keys?: string;
   danger?: boolean;
+  /** In a menu, a line sets it off from those above. */
+  apart?: boolean;
 }
+
+/** Joins lists of actions, with a line between each and the next. */
+export const grouped = (...lists: Action[][]) =>
+  lists.flatMap((list) => list.map((action, index) => (index === 0 ? { ...action, apart: true } : action)));
 
 export async function perform(action: Action) {
   try {
@@ -36,16 +42,20 @@ function Popup({ children, ...place }: Menu.Positioner.Props) {
   );
 }
 
+const Line = () => <Menu.Separator className="-mx-1 my-1 h-px bg-line" />;
+
 function Items({ actions }: { actions: Action[] }) {
-  return actions.map((action) => (
-    <Menu.Item
-      key={action.label}
-      onClick={() => perform(action)}
-      className={`${item} items-center ${action.danger ? "text-danger" : ""}`}
-    >
-      <action.icon className={action.danger ? "" : "text-muted"} />
-      {action.label}
-    </Menu.Item>
+  return actions.map((action, index) => (
+    <Fragment key={action.label}>
+      {action.apart && index > 0 && <Line />}
+      <Menu.Item
+        onClick={() => perform(action)}
+        className={`${item} items-center ${action.danger ? "text-danger" : ""}`}
+      >
+        <action.icon className={action.danger ? "" : "text-muted"} />
+        {action.label}
+      </Menu.Item>
+    </Fragment>
   ));
 }
 
@@ -138,7 +148,7 @@ export function Picker<Value extends string>(props: PickerProps<Value>) {
             <Option key={choice.value} choice={choice} />
           ))}
         </Menu.RadioGroup>
-        {(actions ?? note) && <Menu.Separator className="-mx-1 my-1 h-px bg-line" />}
+        {(actions ?? note) && <Line />}
         {actions && <Items actions={actions} />}
         {note && <p className="px-2.5 py-1.5 text-sm text-muted">{note}</p>}
       </Popup>
