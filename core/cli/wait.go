@@ -67,6 +67,8 @@ func (a *app) wait(ctx context.Context, target wire.Target, until wire.State) er
 		return fmt.Errorf("the wait for %s timed out while the thread waited for %s", until, describeWait(tab.Wait))
 	case late:
 		return fmt.Errorf("the wait for %s timed out while the thread's state was %s; wait again, or give a longer --timeout", until, thread.State)
+	case thread.State == wire.Failed && tab.Wait != nil && tab.Wait.For == wire.ForSetup:
+		return fmt.Errorf("the worktree's setup failed; see why with `osmia thread show %s`", thread.ID)
 	case thread.State == wire.Failed:
 		return fmt.Errorf("the thread's last turn did not complete; see why with `osmia log %s --last 3`", thread.ID)
 	}

@@ -2,6 +2,7 @@ import {
   ArrowLeft,
   ArrowRight,
   Bot,
+  FolderGit2,
   Forward,
   GitFork,
   MessageSquare,
@@ -99,6 +100,9 @@ export function tabActions(thread: Thread, tab: Conversation): Action[] {
     { label: "Rename tab…", icon: Pencil, run: () => renameTab(thread, tab) },
     thread.archived ? undefined : { label: "Fork into a new tab", icon: GitFork, run: () => forkFrom(target) },
     { label: "Fork into a new thread", icon: GitFork, run: () => forkFrom(target, { newThread: true }) },
+    thread.branch || thread.worktree
+      ? { label: "Fork into a new worktree", icon: FolderGit2, run: () => forkFrom(target, { worktree: true }) }
+      : undefined,
     closeAction(thread, tab),
   ].filter((action) => action !== undefined);
 }

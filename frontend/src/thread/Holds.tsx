@@ -2,12 +2,14 @@ import { Hourglass, Power, ScrollText, SquareTerminal } from "lucide-react";
 import { useAction, useHarnesses, useKind } from "../api/queries";
 import type { Conversation, Target } from "../api/types";
 import { Notice } from "../composer/Shelf";
+import { useStore } from "../state/store";
 import { handOff } from "../tabs/Handoff";
 import { showPane } from "../tabs/pane";
 import { Button } from "../ui/Button";
 import { clock, until } from "../ui/format";
 import { report } from "../ui/toast";
 import { useNow } from "../ui/useNow";
+import { WorktreeNotice } from "../worktree/Notice";
 
 interface Props {
   target: Target;
@@ -15,7 +17,17 @@ interface Props {
 }
 
 /** Why prompts are not being sent, and the way out. */
-export function Wait({ target, conversation }: Props) {
+export function Wait(props: Props) {
+  const thread = useStore(({ overview }) => overview.threads.find(({ id }) => id === props.target.thread));
+  return (
+    <>
+      {thread && <WorktreeNotice thread={thread} />}
+      <Obstacle {...props} />
+    </>
+  );
+}
+
+function Obstacle({ target, conversation }: Props) {
   const kind = useKind(conversation.harness);
   const label = kind?.label ?? conversation.harness;
   const back = () => showPane(target, conversation, kind, "chat").catch(report);

@@ -1,6 +1,6 @@
-import { Archive, ArchiveRestore, Copy, Pencil, Trash2 } from "lucide-react";
+import { Archive, ArchiveRestore, Copy, Pencil, RotateCw, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { call, hasCode } from "../api/client";
+import { call, hasCode, messageOf } from "../api/client";
 import { copyText } from "../api/desktop";
 import type { Thread } from "../api/types";
 import { draftFor } from "../composer/draft";
@@ -45,21 +45,32 @@ export function threadActions(thread: Thread): Action[] {
   return [
     { label: "Rename thread…", icon: Pencil, run: () => showModal(rename) },
     { label: "Copy folder path", icon: Copy, run: () => copyText(thread.dir) },
+    ...(thread.worktree?.state === "ready" && !thread.archived
+      ? [{ label: "Run setup again", icon: RotateCw, run: () => call("worktree.setup", { thread: thread.id }) }]
+      : []),
     ...exportActions(thread),
     archiveAction(thread),
     { label: "Delete thread…", icon: Trash2, danger: true, run: () => showModal(<Delete thread={thread} />) },
   ];
 }
 
-/** The daemon refuses once, and says why, if files would go too. */
+const forceFlag = "with --force";
+
+/** The daemon refuses once, and says why, if work would go too. */
 function Delete({ thread }: { thread: Thread }) {
   const [force, setForce] = useState(false);
+  const root = thread.worktree?.root;
+  const shared = useStore(({ overview }) => overview.threads.filter((one) => one.worktree?.root === root).length > 1);
+  const worktree = shared
+    ? " Its worktree stays, since another thread works there."
+    : " Its worktree and branch go too.";
   async function submit() {
     try {
       await call("thread.delete", { thread: thread.id, force });
     } catch (error) {
-      if (hasCode(error, "conflict")) setForce(true);
-      throw error;
+      if (!hasCode(error, "conflict") || !messageOf(error).includes(forceFlag)) throw error;
+      setForce(true);
+      throw new Error(messageOf(error).replace(forceFlag, "anyway"), { cause: error });
     }
     for (const { id } of thread.conversations) draftFor(id).clear();
     if (location.hash.startsWith(threadHref(thread.id))) navigate("#/new");
@@ -67,7 +78,7 @@ function Delete({ thread }: { thread: Thread }) {
   return (
     <Ask
       title={`Delete “${titleOf(thread)}”?`}
-      description="This ends its agent and terminals and deletes its history for good."
+      description={`This ends its agent and terminals and deletes its history for good.${root ? worktree : ""}`}
       confirm={force ? "Delete with its files" : "Delete"}
       danger
       submit={submit}
