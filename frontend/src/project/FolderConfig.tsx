@@ -37,7 +37,9 @@ export function FolderConfig({ folder, children }: { folder: string; children: R
 }
 
 function Facts({ file }: { file: ConfigFile }) {
-  const detail = file.version ? "Changes below are saved to it. Commit it to share them." : "Your first change makes it.";
+  const detail = file.version
+    ? "Changes below are saved to it. Commit it to share them."
+    : "Your first change makes it.";
   return (
     <>
       <Line label="File" detail={detail}>

@@ -1,25 +1,19 @@
 import { useQuery } from "@tanstack/react-query";
-import { Folder, FolderMinus, FolderPlus, ListVideo, Settings, TriangleAlert } from "lucide-react";
+import { Folder, FolderMinus, FolderPlus, Play, TriangleAlert } from "lucide-react";
 import { useEffect } from "react";
 import { call } from "../api/client";
 import type { Thread } from "../api/types";
-import { navigate } from "../state/route";
 import { useStore } from "../state/store";
 import { IconButton } from "../ui/Button";
 import { sentence } from "../ui/format";
-import { useNarrow } from "../ui/media";
-import { ButtonMenu, perform, Picker, type Action } from "../ui/Menu";
-import { offerUndo, report } from "../ui/toast";
-import { chooseFolder, projectHref } from "./actions";
+import { ButtonMenu, grouped, perform, Picker, type Action } from "../ui/Menu";
+import { offerUndo } from "../ui/toast";
+import { chooseFolder, projectSettings } from "./actions";
 import { labelAmong } from "./labels";
 import { pickFolder, usePickedFolder } from "./picked";
 import { actionList, runnable } from "./run";
 
-/** How many actions have a button of their own. */
-const buttons = 3;
-
-const settingsOf = ({ project }: Thread): Action[] =>
-  project ? [{ label: "Project settings", icon: Settings, run: () => navigate(projectHref(project)) }] : [];
+const settingsOf = ({ project }: Thread) => (project ? [projectSettings(project)] : []);
 
 /** Chooses the folder that diffs, commits, actions and new terminals act on, and edits the thread's grants. */
 export function FolderPicker({ thread }: { thread: Thread }) {
@@ -60,9 +54,8 @@ export function FolderPicker({ thread }: { thread: Thread }) {
 }
 
 /** The picked folder's actions. The file is read again when a turn ends and when the window comes forward. */
-export function ActionButtons({ thread }: { thread: Thread }) {
+export function ActionButton({ thread }: { thread: Thread }) {
   const folder = usePickedFolder(thread);
-  const room = useNarrow() ? 0 : buttons;
   const online = useStore((store) => store.link.status === "online");
   const { data: file, refetch } = useQuery({ ...actionList(thread.id, folder), enabled: false });
   useEffect(() => {
@@ -71,36 +64,22 @@ export function ActionButtons({ thread }: { thread: Thread }) {
     addEventListener("focus", read);
     return () => removeEventListener("focus", read);
   }, [refetch, online, folder, thread.state]);
-  if (!file || thread.archived) return null;
-  const { problem } = file;
-  const actions = runnable(thread, file);
+  const actions = file ? runnable(thread, file) : [];
+  const [first, second] = actions;
+  const problem = file?.problem;
+  if (!problem && !second) {
+    if (!first) return null;
+    const title = `${first.label}: ${first.detail}`;
+    return <IconButton label={first.label} title={title} icon={first.icon} onClick={() => perform(first)} />;
+  }
   return (
-    <div role="group" aria-label="Actions" className="flex gap-0.5 empty:hidden">
-      {problem && (
-        <IconButton
-          label="The project file has a fault"
-          icon={TriangleAlert}
-          className="text-accent-ink!"
-          onClick={() => report(sentence(problem))}
-        />
-      )}
-      {actions.slice(0, room).map((action, index) => (
-        <IconButton
-          key={index}
-          label={action.label}
-          title={`${action.label}: ${action.command}`}
-          icon={action.icon}
-          onClick={() => perform(action)}
-        />
-      ))}
-      {actions.length > room && (
-        <ButtonMenu
-          trigger={<IconButton label="All actions" icon={ListVideo} />}
-          heading="Actions"
-          align="end"
-          actions={[...actions, ...settingsOf(thread)]}
-        />
-      )}
-    </div>
+    <ButtonMenu
+      trigger={
+        <IconButton label={problem ? "Actions, with a fault" : "Actions"} icon={problem ? TriangleAlert : Play} />
+      }
+      heading={problem ? <span className="wrap-anywhere text-danger">{sentence(problem)}</span> : "Actions"}
+      align="end"
+      actions={grouped(actions, settingsOf(thread))}
+    />
   );
 }

@@ -11,6 +11,12 @@ import type { Way } from "./AddProject";
 
 export const projectHref = (id: string) => `#/project/${id}`;
 
+export const projectSettings = (id: string): Action => ({
+  label: "Project settings",
+  icon: Settings,
+  run: () => navigate(projectHref(id)),
+});
+
 export function draftIn(project: string) {
   usePrefs.setState({ project });
   newThread();
@@ -75,7 +81,7 @@ export function askToRemove({ id: project, name }: Project) {
 
 export const projectActions = (project: Project): Action[] => [
   { label: "New thread", icon: SquarePen, run: () => draftIn(project.id) },
-  { label: "Project settings", icon: Settings, run: () => navigate(projectHref(project.id)) },
+  projectSettings(project.id),
   { label: "Rename project…", icon: Pencil, run: () => askToRename(project) },
   { label: "Remove project…", icon: FolderMinus, danger: true, run: () => askToRemove(project) },
 ];

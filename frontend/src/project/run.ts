@@ -34,12 +34,12 @@ async function run(thread: string, folder: string, { name, command }: ProjectAct
 }
 
 /** The picked folder's actions, as the toolbar last read them. */
-export function runnable(thread: Thread, file?: ConfigFile): (Action & { command: string })[] {
+export function runnable(thread: Thread, file?: ConfigFile): Action[] {
   const folder = pickedFolder(thread);
   const known = file ?? queries.getQueryData<ConfigFile>(actionList(thread.id, folder).queryKey);
   return (known?.config.actions ?? []).map((action) => ({
     label: `Run ${action.name}`,
-    command: action.command,
+    detail: action.command,
     icon: iconFor(action.icon).icon,
     run: () => run(thread.id, folder, action),
   }));

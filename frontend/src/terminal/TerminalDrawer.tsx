@@ -40,7 +40,8 @@ function Drawer({ thread }: { thread: Thread }) {
   }
 
   const open = useMutation({
-    mutationFn: () => call("terminal.open", { thread: thread.id, folder: pickedFolder(thread), ...roughSize(body.current) }),
+    mutationFn: () =>
+      call("terminal.open", { thread: thread.id, folder: pickedFolder(thread), ...roughSize(body.current) }),
     networkMode: "always",
     onSuccess: ({ id }) => select(id, true),
     onError: (error) => terminals.length > 0 && report(error),

@@ -1,9 +1,11 @@
-import { Folder, GitBranch, SearchX, SquareTerminal } from "lucide-react";
+import { GitBranch, SearchX, SquareTerminal } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { useKind } from "../api/queries";
 import type { Thread } from "../api/types";
 import { Beside, ChangesButtons } from "../changes/Beside";
 import { findAction } from "../find/finding";
+import { usePickedFolder } from "../project/picked";
+import { ActionButton, FolderPicker } from "../project/Toolbar";
 import { shortcut } from "../shell/layout";
 import { Page } from "../shell/Page";
 import { toggleTerminal, usePrefs } from "../state/prefs";
@@ -16,7 +18,6 @@ import { savedPlace } from "../transcript/place";
 import { Transcript, type TranscriptHandle } from "../transcript/Transcript";
 import { Button, IconButton } from "../ui/Button";
 import { Empty, Failed, Loading } from "../ui/Empty";
-import { baseName } from "../ui/format";
 import { MoreMenu } from "../ui/Menu";
 import { newThread, threadActions } from "./actions";
 import { AgentPane } from "./AgentPane";
@@ -81,21 +82,20 @@ function OpenThread({ thread }: { thread: Thread }) {
 }
 
 function Bar({ thread, terminal }: { thread: Thread; terminal: boolean }) {
+  const own = usePickedFolder(thread) === thread.dir;
   return (
     <>
-      <div className="ml-1.5 flex min-w-0 shrink-[4] items-center gap-3.5 text-sm text-muted narrow:hidden">
-        <span title={thread.dir} className="flex min-w-0 items-center gap-1.5">
-          <Folder className="size-3.5" />
-          <span className="truncate">{thread.dir.includes(thread.id) ? "Private folder" : baseName(thread.dir)}</span>
-        </span>
-        {thread.branch && (
-          <span title="Branch" className="flex min-w-0 items-center gap-1.5">
+      <div className="flex min-w-9 shrink-[4] items-center gap-1.5 text-sm text-muted">
+        <FolderPicker thread={thread} />
+        {thread.branch && own && (
+          <span title="Branch" className="flex min-w-0 items-center gap-1.5 narrow:hidden">
             <GitBranch className="size-3.5" />
             <span className="truncate">{thread.branch}</span>
           </span>
         )}
       </div>
       <div className="ml-auto flex items-center gap-0.5">
+        {!thread.archived && <ActionButton thread={thread} />}
         {!thread.archived && <ChangesButtons thread={thread} />}
         {!thread.archived && (
           <IconButton

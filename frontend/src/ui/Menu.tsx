@@ -11,6 +11,8 @@ export interface Action {
   icon: LucideIcon;
   run(): unknown;
   keys?: string;
+  /** A second line, in a menu. */
+  detail?: string;
   danger?: boolean;
   /** In a menu, a line sets it off from those above. */
   apart?: boolean;
@@ -46,14 +48,17 @@ const Line = () => <Menu.Separator className="-mx-1 my-1 h-px bg-line" />;
 
 function Items({ actions }: { actions: Action[] }) {
   return actions.map((action, index) => (
-    <Fragment key={action.label}>
+    <Fragment key={index}>
       {action.apart && index > 0 && <Line />}
       <Menu.Item
         onClick={() => perform(action)}
         className={`${item} items-center ${action.danger ? "text-danger" : ""}`}
       >
         <action.icon className={action.danger ? "" : "text-muted"} />
-        {action.label}
+        <span className="min-w-0">
+          {action.label}
+          {action.detail && <span className="line-clamp-4 text-sm wrap-anywhere text-muted">{action.detail}</span>}
+        </span>
       </Menu.Item>
     </Fragment>
   ));
