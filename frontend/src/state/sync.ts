@@ -28,7 +28,7 @@ export async function connect() {
     await signIn();
     const overview = await call("overview.get", {});
     if (mine !== attempt) return;
-    setState({ overview: { ...overview, sections: overview.sections ?? [] }, loaded: true });
+    setState({ overview, loaded: true });
     refollow();
     if (opened && getState().logError) void openLog(opened.target, opened.from);
   } catch (error) {
