@@ -29,7 +29,15 @@ type Change struct {
 }
 
 type Contest struct {
-	ID string
+	ID      string
+	Key     string
+	Phase   string
+	Base    string
+	Start   string
+	Kept    sql.NullString
+	Shelved []byte
+	Created int64
+	Request []byte
 }
 
 type Conversation struct {

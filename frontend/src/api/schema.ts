@@ -364,6 +364,106 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/contest.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Describe a contest, with what each entrant has spent and said.
+         * @description For the owner only.
+         */
+        post: operations["contest.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/contest.keep": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Keep one entrant and archive the others. Their worktrees and branches stay.
+         * @description For the owner only.
+         */
+        post: operations["contest.keep"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/contest.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the contests, the newest first, without their entrants' results.
+         * @description For the owner only.
+         */
+        post: operations["contest.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/contest.reopen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo contest.keep: restore the entrants that it archived.
+         * @description For the owner only.
+         */
+        post: operations["contest.reopen"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/contest.start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give one prompt to several harnesses or models, each in a new worktree of the same commit. All of them start, or none does.
+         * @description For the owner only.
+         */
+        post: operations["contest.start"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/daemon.doctor": {
         parameters: {
             query?: never;
@@ -554,6 +654,26 @@ export interface paths {
          * @description For the owner only.
          */
         post: operations["file.complete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/forecast.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try to merge each live thread's work, committed or not, with its base and with the other threads of its repository. The repository is only read.
+         * @description For the owner only.
+         */
+        post: operations["forecast.get"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2401,6 +2521,22 @@ export interface components {
             description?: string;
             label: string;
         };
+        Clash: {
+            /** @description The branch that the thread will land on. */
+            base?: string;
+            /**
+             * Format: int64
+             * @description How many files in all.
+             */
+            count: number;
+            /** @description The first 100, from the top of the repository. */
+            files: string[];
+            thread: string;
+            title: string;
+            /** @description The other thread's id. Of several in one folder, the most recently active. */
+            with?: string;
+            withTitle?: string;
+        };
         Clone: {
             dir: string;
             failure?: string;
@@ -2453,6 +2589,20 @@ export interface components {
         };
         ConfigRef: {
             folder: string;
+        };
+        Contest: {
+            base: string;
+            /** @description Where every entrant began. */
+            commit: string;
+            /** Format: date-time */
+            created: string;
+            /** @description In the order given, less those that have been deleted. */
+            entrants: components["schemas"]["Entrant"][];
+            id: string;
+            /** @description The id of the thread that was kept. */
+            kept?: string;
+            prompt: string;
+            title: string;
         };
         Context: {
             /**
@@ -2584,6 +2734,34 @@ export interface components {
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
         };
+        Entrant: {
+            archived: boolean;
+            /** @description Its harness and model. */
+            label: string;
+            /** Format: int64 */
+            millis?: number;
+            /**
+             * @description How the last turn ended.
+             * @enum {string}
+             */
+            outcome?: "completed" | "failed" | "stopped" | "interrupted";
+            /** @description The id of the contest's prompt in that thread. */
+            prompt: string;
+            /** @description Why that turn did not complete. */
+            reason?: string;
+            /** @description The last reply. */
+            reply?: string;
+            /** @enum {string} */
+            state: "idle" | "working" | "needs-you" | "waiting" | "failed";
+            thread: string;
+            /** Format: int64 */
+            tokens?: number;
+            /**
+             * Format: double
+             * @description Absent when the harness reports no cost.
+             */
+            usd?: number;
+        };
         Error: {
             /** @enum {string} */
             code: "invalid" | "unauthorized" | "forbidden" | "not-found" | "conflict" | "too-large" | "disk-full" | "unavailable" | "internal";
@@ -2682,6 +2860,17 @@ export interface components {
             folder?: string;
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
+        };
+        Forecast: {
+            /** @description A conflict between two threads is listed for each of them. */
+            conflicts: components["schemas"]["Clash"][];
+            unchecked: components["schemas"]["Unchecked"][];
+        };
+        ForecastQuery: {
+            /** @description For polling. A folder is not scanned again within 5 seconds, or within a minute if its threads have not worked since. */
+            lazy?: boolean;
+            /** @description An id, a unique prefix of one, or a title. The default is every live thread. */
+            thread?: string;
         };
         Fork: {
             conversation: string;
@@ -2990,6 +3179,24 @@ export interface components {
             message: string;
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
+        };
+        NewContest: {
+            /** @description Ids from attachment.add. */
+            attachments?: string[];
+            /** @description The branch to start from. The default is the repository's default branch. */
+            base?: string;
+            /** @description A folder in a git repository. This adds it as a project. */
+            dir?: string;
+            /** @description From 2 to 8. The same one twice is two attempts. */
+            entrants: components["schemas"]["Setup"][];
+            /** @description The same key twice is one contest. */
+            key?: string;
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            /** @description A section's id or name. */
+            section?: string;
+            /** @description At most 1 MiB. */
+            text: string;
         };
         NewFolder: {
             /** @description It must not exist yet. Missing parents are made. */
@@ -3479,6 +3686,14 @@ export interface components {
             permissions?: "ask" | "edits" | "full";
             reviewer?: string;
         };
+        Setup: {
+            effort?: string;
+            harness?: string;
+            model?: string;
+            /** @enum {string} */
+            permissions?: "ask" | "edits" | "full";
+            plan?: boolean;
+        };
         SidesQuery: {
             /** @description For the commit scope. */
             commit?: string;
@@ -3657,6 +3872,11 @@ export interface components {
             kind: "read" | "edit" | "shell" | "fetch" | "mcp" | "agent" | "other";
             name: string;
             output: string;
+        };
+        Unchecked: {
+            reason: string;
+            thread: string;
+            title: string;
         };
         Upload: {
             data: string;
@@ -4317,6 +4537,171 @@ export interface operations {
             };
         };
     };
+    "contest.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ByID"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Contest"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "contest.keep": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThreadRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Contest"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "contest.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Contest"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "contest.reopen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ByID"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Contest"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "contest.start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewContest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Contest"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     "daemon.doctor": {
         parameters: {
             query?: never;
@@ -4568,6 +4953,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FileMatch"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "forecast.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ForecastQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Forecast"];
                 };
             };
             /** @description Error */

@@ -1,6 +1,7 @@
 import { GitBranch } from "lucide-react";
 import { memo, useState } from "react";
 import type { Thread } from "../api/types";
+import { ForecastMark } from "../forecast/Mark";
 import { threadHref } from "../state/route";
 import { archiveAction, threadActions } from "../thread/actions";
 import { stateWords, titleOf } from "../thread/state";
@@ -59,6 +60,7 @@ export const ThreadRow = memo(function ThreadRow({ thread, open, age, first, las
           <StateMark state={thread.state} unread={thread.unread} />
           <span className={`flex-1 truncate ${thread.unread ? "font-semibold" : ""}`}>{titleOf(thread)}</span>
           {thread.unread && <span className="sr-only">Unread</span>}
+          <ForecastMark thread={thread.id} />
           <span
             className={`flex shrink-0 items-center gap-1.5 text-xs group-has-[button:focus-visible]:sr-only group-has-[button[data-popup-open]]:sr-only ${reached ? "group-hover:sr-only" : ""} ${tones[thread.state] ?? "text-muted"}`}
           >

@@ -11,6 +11,8 @@ import { ModePicker } from "../composer/ModePicker";
 import { useOffer, type Options } from "../composer/offer";
 import { ModelPickers, PlanToggle } from "../composer/OptionPickers";
 import { Queue } from "../composer/Queue";
+import { ContestNotice } from "../contest/Notice";
+import { ForecastNotice } from "../forecast/Notice";
 import { shortcut } from "../shell/layout";
 import { contextActions, handOffAction } from "../tabs/actions";
 import { changeHarness } from "../tabs/Handoff";
@@ -41,6 +43,8 @@ export function ThreadComposer({ thread, ...props }: Props & { thread: Thread })
   return (
     <div className="@container">
       {!inTUI && <Progress conversation={conversation} />}
+      {thread.contest && <ContestNotice contest={thread.contest} />}
+      <ForecastNotice thread={thread.id} />
       <Wait target={target} conversation={conversation} />
       <PendingBrief target={target} conversation={conversation} />
       <Queue steerable={steerable} />

@@ -14,7 +14,7 @@ export const deliveryWords = { undelivered: "Not delivered", unknown: "Delivery 
 export const wasLost = (delivery: Item["delivery"]) => delivery === "undelivered" || delivery === "unknown";
 
 /** What a turn took: time, tokens and money, as far as the harness said. */
-export function turnCosts({ millis, usage }: Item): string[] {
+export function turnCosts({ millis, usage }: Pick<Item, "millis" | "usage">): string[] {
   const tokens = usage ? usage.input + usage.output : 0;
   return [
     millis ? duration(millis) : "",
