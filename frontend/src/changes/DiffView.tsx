@@ -7,7 +7,7 @@ import { sentence } from "../ui/format";
 import { useNarrow } from "../ui/media";
 import { batched } from "./diff/batch";
 import { File, type Extras } from "./diff/File";
-import { Counts, grouped } from "./diff/marks";
+import { Counts, thousands } from "./diff/marks";
 import { Stack, type StackHandle } from "./diff/Stack";
 import { FileTree } from "./FileTree";
 import { useDiff, type DiffSource } from "./source";
@@ -55,7 +55,7 @@ function Diff({ source, files: all, counts, tools, Tools, Lines, Mark }: Props) 
         <Search className="size-3.5 text-muted" />
         <input
           aria-label="Filter files"
-          placeholder={all.length === 1 ? "Filter 1 file" : `Filter ${grouped(all.length)} files`}
+          placeholder={all.length === 1 ? "Filter 1 file" : `Filter ${thousands(all.length)} files`}
           value={filter}
           spellCheck={false}
           onChange={({ target }) => setFilter(target.value)}
@@ -144,7 +144,7 @@ export function ThreadDiff({ query, empty, tools, onChange, ...extras }: ThreadP
   const warning = error
     ? `This may be out of date. ${error.message}`
     : data.omitted &&
-      `${grouped(data.omitted)} more files are left out. If they are generated, add them to .gitignore.`;
+      `${thousands(data.omitted)} more files are left out. If they are generated, add them to .gitignore.`;
   return (
     <>
       {warning && (

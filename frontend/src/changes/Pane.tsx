@@ -9,15 +9,16 @@ import {
   Undo2,
   X,
 } from "lucide-react";
-import { useCallback, useMemo, useRef } from "react";
+import { useMemo } from "react";
 import { call } from "../api/client";
 import { queries } from "../api/queries";
 import type { Thread } from "../api/types";
+import { focusComposer } from "../composer/useField";
 import { Button, IconButton } from "../ui/Button";
 import { Empty } from "../ui/Empty";
 import { ago, clock, count } from "../ui/format";
 import { useNarrow } from "../ui/media";
-import { MoreMenu, perform, Picker, type Action, type Choice } from "../ui/Menu";
+import { grouped, MoreMenu, perform, Picker, type Choice } from "../ui/Menu";
 import { useNow } from "../ui/useNow";
 import { ThreadDiff } from "./DiffView";
 import { discard, filesText, FileTools, isUncommitted, restore, RowMark, Shown, StageBox } from "./files";
@@ -31,22 +32,24 @@ import { showScope, toggleChanges, useView, type Scope } from "./view";
 /** Commits and fetches made elsewhere may leave the list of files as it was. */
 const standingMillis = 10_000;
 
+/** It follows each change of the list, and so never competes with the first screen. */
+const rereadStanding = () => void queries.invalidateQueries({ queryKey: ["repo.standing"] }, { cancelRefetch: false });
+
 export default function Pane({ thread, folder }: { thread: Thread; folder: string }) {
   const at = useMemo(() => ({ thread: thread.id, folder }), [thread.id, folder]);
   const narrow = useNarrow();
   const full = useView((view) => view.full);
-  const standing = useLive("repo.standing", at, standingMillis).data;
+  const standing = useLive("repo.standing", at, standingMillis, false).data;
   const chosen = useView((view) => view.scopes[placeOf(at)]);
   // A plain folder has no commits, but its turns have snapshots.
   const scope = standing?.repository === false ? "turn" : (chosen?.scope ?? "uncommitted");
   const commit = scope === "commit" ? chosen?.commit : undefined;
   const query = useMemo<DiffQuery>(() => ({ ...at, scope, commit }), [at, scope, commit]);
-  const listed = useRef<DiffQuery>(undefined);
-  const onChange = useCallback(() => {
-    if (listed.current === query) void queries.invalidateQueries({ queryKey: ["repo.standing"] });
-    listed.current = query;
-  }, [query]);
-  const uncover = () => (narrow ? toggleChanges(thread.id) : useView.setState({ full: false }));
+  function close() {
+    toggleChanges(thread.id);
+    focusComposer();
+  }
+  const uncover = () => (narrow ? close() : useView.setState({ full: false }));
   return (
     <Shown value={query}>
       <div className="flex h-10 shrink-0 items-center gap-0.5 border-b border-line pr-2 pl-1.5">
@@ -59,13 +62,13 @@ export default function Pane({ thread, folder }: { thread: Thread; folder: strin
             onClick={() => useView.setState({ full: !full })}
           />
         )}
-        <IconButton label="Close changes" icon={X} onClick={() => toggleChanges(thread.id)} />
+        <IconButton label="Close changes" icon={X} onClick={close} />
       </div>
       {standing?.operation && <Stopped thread={thread} at={at} standing={standing} />}
       <ThreadDiff
         key={JSON.stringify(query)}
         query={query}
-        onChange={onChange}
+        onChange={rereadStanding}
         empty={<Nothing at={at} scope={scope} standing={standing} />}
         Tools={FileTools}
         Lines={Commented}
@@ -146,23 +149,18 @@ function Scopes({ at, shown, standing }: PartProps & { shown: Scope }) {
 
 function PaneMenu({ at, standing }: PartProps) {
   const discards = useLive("changes.discards", at).data ?? [];
-  const restores = discards.slice(0, 8).map((kept, index) => ({
-    label: `Restore ${filesText(kept.paths)}, discarded ${index ? `at ${clock(kept.time)}` : "last"}`,
+  const restores = discards.slice(0, 8).map((kept) => ({
+    label: `Restore ${filesText(kept.paths)}`,
+    detail: `Discarded at ${clock(kept.time)}`,
     icon: ArchiveRestore,
     run: () => restore(at, kept),
   }));
   const all = { label: "Discard all uncommitted changes", icon: Undo2, run: () => discard({ ...at, all: true }) };
-  const actions: Action[] = [
-    { label: "Refresh", icon: RefreshCw, run: refresh },
-    editorStep(at),
-    // The menu tells its items apart by their labels.
-    ...restores.map((action, index) =>
-      restores.findIndex(({ label }) => label === action.label) < index
-        ? { ...action, label: `${action.label} (${index + 1})` }
-        : action,
-    ),
-    ...(standing?.changed && !standing.operation ? [{ ...all, danger: true }] : []),
-  ];
+  const actions = grouped(
+    [{ label: "Refresh", icon: RefreshCw, run: refresh }, editorStep(at)],
+    restores,
+    standing?.changed && !standing.operation ? [{ ...all, danger: true }] : [],
+  );
   return <MoreMenu label="Changes actions" actions={actions} />;
 }
 

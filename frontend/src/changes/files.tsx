@@ -31,11 +31,12 @@ export async function restore(at: FolderRef, { id, paths }: Output<"changes.disc
   try {
     await act("changes.undo", { ...at, id });
   } catch (error) {
-    if (!hasCode(error, "conflict")) throw error;
+    // Other conflicts, such as a folder in the way, cannot be forced.
+    if (!hasCode(error, "conflict") || !messageOf(error).includes("--force")) throw error;
     showModal(
       <Ask
         title={`Restore ${filesText(paths)} over newer changes?`}
-        description={`${messageOf(error).split(";")[0]?.replace(/\.$/, "")}. What is replaced can be restored in turn.`}
+        description={`${messageOf(error).split(";")[0]}. What is replaced can be restored in turn.`}
         confirm="Restore"
         submit={() => act("changes.undo", { ...at, id, force: true })}
       />,

@@ -16,11 +16,12 @@ function onVisibility(changed: () => void) {
 export const useVisible = () => useSyncExternalStore(onVisibility, () => !document.hidden);
 
 /** Reads from a repository: again at each refresh and, with an interval, that long after each answer. */
-export function useLive<O extends Watched>(op: O, input: Input<O>, interval?: number) {
+export function useLive<O extends Watched>(op: O, input: Input<O>, interval?: number, refetchOnMount = true) {
   return useQuery({
     queryKey: [op, input],
     queryFn: () => call(op, input),
     enabled: useVisible(),
+    refetchOnMount,
     refetchInterval: (query) => query.state.fetchStatus === "idle" && (interval ?? false),
   });
 }

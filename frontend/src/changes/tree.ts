@@ -32,7 +32,7 @@ export function rowsOf(files: ChangedFile[], closed: string[], under = "", depth
 }
 
 /** The next folder on the way to a path, or nothing for a file right there. */
-const folderBelow = (path: string, under: string) => path.slice(0, path.indexOf("/", under.length) + 1);
+const folderBelow = (path: string, under: string) => path.slice(0, path.slice(0, -1).indexOf("/", under.length) + 1);
 
 /** The files whose paths hold every word. */
 export function matching(files: ChangedFile[], filter: string) {

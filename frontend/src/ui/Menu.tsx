@@ -143,9 +143,9 @@ export function Picker<Value extends string>(props: PickerProps<Value>) {
       >
         {Icon && <Icon />}
         <span className="sr-only">{label}:</span>
-        <span className={`truncate ${terse ? "@max-lg:sr-only" : ""}`}>{chosen.label}</span>
+        <span className={`truncate ${terse ? "@max-xl:sr-only" : ""}`}>{chosen.label}</span>
         {chosen.tag}
-        <ChevronDown className={`-ml-0.5 size-3 opacity-70 ${terse ? "@max-lg:hidden" : ""}`} />
+        <ChevronDown className={`-ml-0.5 size-3 opacity-70 ${terse ? "@max-xl:hidden" : ""}`} />
       </Menu.Trigger>
       <Popup align="start">
         <Menu.RadioGroup value={value} onValueChange={onChange}>

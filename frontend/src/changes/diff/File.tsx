@@ -12,7 +12,7 @@ import type { ChangedFile, FilePatch } from "../types";
 import type { batched } from "./batch";
 import { Counts, Status } from "./marks";
 import { Patch, type PatchProps } from "./Patch";
-import { parsePatch, unfolded } from "./hunks";
+import { lastGap, parsePatch, unfolded, type Hunk } from "./hunks";
 import { Pictures } from "./Pictures";
 
 /** What the host of a diff adds to each file. */
@@ -43,7 +43,8 @@ const byVersion = { staleTime: Infinity, gcTime: 30_000, placeholderData: keepPr
 export const File = memo(function File(props: Props) {
   const { source, read, file, split, folded, big, Tools, Lines = Patch } = props;
   const wanted = useVisible() && !folded;
-  const [whole, setWhole] = useState(false);
+  const [gaps, setGaps] = useState<number[]>([]);
+  const whole = gaps.length > 0;
   const key = [source.name, file.path, file.from, file.version];
   const patch = useQuery({
     ...byVersion,
@@ -61,7 +62,7 @@ export const File = memo(function File(props: Props) {
   const text = patch.data?.text;
   const now = whole ? sides.data?.new?.data : undefined;
   const changed = useMemo(() => parsePatch(text ?? ""), [text]);
-  const full = useMemo(() => (now ? unfolded(changed, decoded(now)) : undefined), [changed, now]);
+  const full = useMemo(() => (now ? unfolded(changed, decoded(now), gaps) : undefined), [changed, now, gaps]);
   const failed = [patch, sides].find(({ error }) => error);
   const loading = patch.isPending && !folded;
   return (
@@ -94,7 +95,8 @@ export const File = memo(function File(props: Props) {
               path={file.path}
               hunks={full ?? changed}
               split={split}
-              onUnfold={source.sides && (() => setWhole(true))}
+              onUnfold={source.sides && ((gap) => setGaps([...gaps, gap]))}
+              more={!gaps.includes(lastGap) && mayGoOn(changed)}
             />
           )}
         </>
@@ -102,6 +104,13 @@ export const File = memo(function File(props: Props) {
     </section>
   );
 });
+
+/** Git gives three lines of context, so with fewer the file has ended. */
+const mayGoOn = (hunks: Hunk[]) =>
+  hunks
+    .at(-1)
+    ?.lines.slice(-3)
+    .filter(({ sign }) => sign === " ").length === 3;
 
 const decoded = (base64: string) =>
   new TextDecoder("utf-8", { ignoreBOM: true }).decode(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));

@@ -4,7 +4,7 @@ import { count } from "../../ui/format";
 import "./diff.css";
 import { Near } from "./Near";
 import { painter } from "./paint";
-import { sideBySide, type Hunk, type Line, type Side } from "./hunks";
+import { gapBefore, lastGap, sideBySide, type Hunk, type Line, type Side } from "./hunks";
 import { usePick } from "./usePick";
 
 /** Something that shows under the last of some lines, such as a comment. */
@@ -21,8 +21,10 @@ export interface PatchProps {
   notes?: Note[];
   /** Makes the line numbers buttons that pick a line or a range. */
   onPick?(lines: Line[]): void;
-  /** Asks for the unchanged lines too. */
-  onUnfold?(): void;
+  /** Asks for the unchanged lines of a gap. */
+  onUnfold?(gap: number): void;
+  /** The file may go on after the last hunk. */
+  more?: boolean;
 }
 
 const lineHeight = 20;
@@ -41,7 +43,7 @@ function blocksOf(path: string, hunks: Hunk[], split: boolean) {
 }
 
 /** One file's hunks. It knows nothing of where they came from. */
-export function Patch({ path, hunks, notes = [], onPick, onUnfold, ...props }: PatchProps) {
+export function Patch({ path, hunks, notes = [], onPick, onUnfold, more, ...props }: PatchProps) {
   const lines = useMemo(() => hunks.flatMap((hunk) => hunk.lines), [hunks]);
   // A file that is all new, or all gone, has nothing for the other side.
   const split = props.split && lines.some(({ sign }) => sign !== lines[0]?.sign);
@@ -65,28 +67,34 @@ export function Patch({ path, hunks, notes = [], onPick, onUnfold, ...props }: P
     <div className="diff" style={{ "--digits": digits } as CSSProperties} {...handlers}>
       {blocks.map(({ opens, rows, paint }, at) => (
         <Fragment key={at}>
-          {opens && <Gap hunk={opens} onUnfold={onUnfold} />}
+          {opens && (
+            <Gap
+              label={count(opens.skipped, "unchanged line")}
+              heading={opens.heading}
+              onClick={onUnfold && (() => onUnfold(gapBefore(opens)))}
+            />
+          )}
           <Near height={rows.length * lineHeight} eager={at === 0}>
             {() => rows.map((row) => drawRow(row, paint))}
           </Near>
         </Fragment>
       ))}
+      {more && onUnfold && <Gap label="Rest of the file" onClick={() => onUnfold(lastGap)} />}
     </div>
   );
 }
 
-function Gap({ hunk, onUnfold }: { hunk: Hunk; onUnfold?(): void }) {
+function Gap({ label, heading, onClick }: { label: string; heading?: string; onClick?(): void }) {
   return (
     <button
       type="button"
-      disabled={!onUnfold}
-      title={onUnfold && "Show the whole file"}
-      onClick={onUnfold}
-      className="flex h-6.5 w-full items-center gap-2 bg-sunken px-3 text-xs text-muted enabled:hover:bg-selected enabled:hover:text-ink"
+      disabled={!onClick}
+      onClick={onClick}
+      className="flex h-6.5 w-full items-center gap-2 px-3 text-xs text-muted enabled:hover:bg-selected enabled:hover:text-ink"
     >
       <UnfoldVertical className="size-3" />
-      <span className="shrink-0 font-sans">{count(hunk.skipped, "unchanged line")}</span>
-      <span className="truncate pl-1">{hunk.heading}</span>
+      <span className="shrink-0 font-sans">{label}</span>
+      <span className="truncate pl-1">{heading}</span>
     </button>
   );
 }

@@ -19,6 +19,8 @@ export interface Hunk {
   heading: string;
   /** How many unchanged lines are left out before it. */
   skipped: number;
+  /** The numbers at which it begins. */
+  first: Record<Side, number>;
   lines: Line[];
 }
 
@@ -37,7 +39,7 @@ export function parsePatch(patch: string): Hunk[] {
       const [old = 0, olds = 0, now = 0, nows = 0] = head.slice(1, 5).map((part) => Number(part ?? 1));
       // An empty side names the line before it.
       const first = { old: olds ? old : old + 1, new: nows ? now : now + 1 };
-      hunks.push({ heading: head[5] ?? "", skipped: Math.max(0, first.old - next.old), lines: [] });
+      hunks.push({ heading: head[5] ?? "", skipped: Math.max(0, first.old - next.old), first, lines: [] });
       Object.assign(next, first);
       left = olds + nows;
     } else if (sign === "\\") {
@@ -73,22 +75,34 @@ export function sideBySide(lines: Line[]): (Line | undefined)[][] {
 export const between = (lines: Line[], from: number, to: number, side?: Side) =>
   lines.slice(Math.min(from, to), Math.max(from, to) + 1).filter((line) => !side || line[side]);
 
-/** Puts the unchanged lines around the hunks, from the file as it is now. It gives nothing if the two disagree. */
-export function unfolded(hunks: Hunk[], file: string): Hunk[] | undefined {
+/** Names the unchanged lines before a hunk by their first old number, which later edits leave alone. */
+export const gapBefore = ({ first, skipped }: Hunk) => first.old - skipped;
+export const lastGap = 0;
+
+/** Fills some gaps from the file as it is now. It gives nothing if that and the hunks disagree. */
+export function unfolded(hunks: Hunk[], file: string, gaps: number[]): Hunk[] | undefined {
   const rows = file.replace(/\n$/, "").split("\n");
-  const body: string[] = [];
-  let next = 0;
-  const keep = (until: number) => {
-    while (next < Math.min(until, rows.length)) body.push(` ${rows[next++]}`);
-  };
-  for (const { skipped, lines } of hunks) {
-    keep(next + skipped);
-    for (const line of lines) {
-      if (line.new && rows[next++]?.replace(/\r$/, "") !== line.text) return undefined;
-      body.push(line.sign + line.text + (line.crlf ? "\r" : ""), ...(line.unended ? ["\\"] : []));
-    }
-  }
-  keep(rows.length);
-  const olds = body.filter((line) => line[0] === " " || line[0] === "-").length;
-  return parsePatch(`@@ -1,${olds} +1,${rows.length} @@\n${body.join("\n")}`);
+  const differs = (line: Line) => line.new && rows[line.new - 1]?.replace(/\r$/, "") !== line.text;
+  if (hunks.some(({ lines }) => lines.some(differs))) return undefined;
+  const kept = (from: number, to?: number) => rows.slice(from, to).map((row) => ` ${row}`);
+  const texts = hunks.map((hunk) => {
+    const { first, lines, heading } = hunk;
+    const added = gaps.includes(gapBefore(hunk)) ? hunk.skipped : 0;
+    const start = first.new - 1;
+    const end = start + lines.filter((line) => line.new).length;
+    const body = [
+      ...kept(start - added, start),
+      ...lines.flatMap(({ sign, text, crlf, unended }) => [
+        sign + text + (crlf ? "\r" : ""),
+        ...(unended ? ["\\"] : []),
+      ]),
+      ...(hunk === hunks.at(-1) && gaps.includes(lastGap) ? kept(end) : []),
+    ];
+    const range = (side: Side, sign: string) => {
+      const size = body.filter((row) => row[0] === " " || row[0] === sign).length;
+      return `${sign}${first[side] - added - (size ? 0 : 1)},${size}`;
+    };
+    return `@@ ${range("old", "-")} ${range("new", "+")} @@ ${heading}\n${body.join("\n")}`;
+  });
+  return parsePatch(texts.join("\n"));
 }

@@ -17,14 +17,14 @@ export function Status({ status }: { status: ChangedFile["status"] }) {
   );
 }
 
-export const grouped = new Intl.NumberFormat("en").format;
+export const thousands = new Intl.NumberFormat("en").format;
 
 export function Counts({ count }: { count: Pick<LineCount, "added" | "removed"> | null | undefined }) {
   if (!count) return null;
   return (
     <span className="flex shrink-0 gap-1.5 text-xs tabular-nums">
-      {count.added > 0 && <span className="text-good">+{grouped(count.added)}</span>}
-      {count.removed > 0 && <span className="text-danger">−{grouped(count.removed)}</span>}
+      {count.added > 0 && <span className="text-good">+{thousands(count.added)}</span>}
+      {count.removed > 0 && <span className="text-danger">−{thousands(count.removed)}</span>}
     </span>
   );
 }

@@ -3,11 +3,14 @@ import type { LineComment } from "../types";
 
 export type Anchor = Pick<LineComment, "line" | "endLine" | "old" | "quote">;
 
+/** A line of generated code could fill the browser's storage, and the prompt. */
+const maxQuoted = 500;
+
 /** Says where some lines are: by their new numbers, unless they were all removed. */
 export function anchorOf(lines: Line[]): Anchor {
   const kept = lines.flatMap((line) => line.new ?? []);
   const numbers = kept.length > 0 ? kept : lines.map((line) => line.old);
-  const quote = lines.map(({ sign, text }) => sign + text).join("\n");
+  const quote = lines.map(({ sign, text }) => sign + text.slice(0, maxQuoted)).join("\n");
   return { line: numbers[0], endLine: numbers.at(-1), old: kept.length === 0, quote };
 }
 
@@ -17,7 +20,7 @@ export function locate({ line = 0, old, quote }: Anchor, lines: Line[]): Line[] 
   const rows = quote.split("\n");
   // A line that was added may since have been committed, and is still the same line.
   const same = (row: string, found: Line | undefined) =>
-    found?.text === row.slice(1) && (found.sign === "-") === (row[0] === "-");
+    found?.text.slice(0, maxQuoted) === row.slice(1) && (found.sign === "-") === (row[0] === "-");
   // A range picked in one column of the split layout skips the other's lines.
   const pools = [lines, lines.filter((other) => other.new), lines.filter((other) => other.old)];
   let best: { run: Line[]; distance: number } | undefined;

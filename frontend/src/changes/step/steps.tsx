@@ -16,7 +16,7 @@ import { openOutside } from "../../api/desktop";
 import { queries } from "../../api/queries";
 import type { Thread } from "../../api/types";
 import { targetOf } from "../../tabs/selected";
-import type { Action } from "../../ui/Menu";
+import { grouped, type Action } from "../../ui/Menu";
 import { Ask, showModal } from "../../ui/Modal";
 import { toasts } from "../../ui/toast";
 import { act } from "../live";
@@ -79,10 +79,8 @@ type Maybe = Step | false | "" | 0 | undefined;
 /** Everything that can be done with a branch as it stands. */
 export function stepsFor(thread: Thread, at: FolderRef, standing: Standing): Step[] {
   const stopped = standing.operation || standing.conflicts?.length;
-  const steps = stopped
-    ? settling(thread, at, standing)
-    : [...sharing(at, standing), ...(standing.branch ? merging(at, standing) : [])];
-  return [...steps.filter((step) => !!step), editorStep(at)];
+  const lists = stopped ? [settling(thread, at, standing)] : [sharing(at, standing), merging(at, standing)];
+  return grouped(...lists.map((list) => list.filter((step) => !!step)), [editorStep(at)]);
 }
 
 function settling(thread: Thread, at: FolderRef, { operation, conflicts }: Standing): Maybe[] {
@@ -155,13 +153,14 @@ function sharing(at: FolderRef, standing: Standing): Maybe[] {
           submit: () => push(at, true),
         }),
       },
-    upstream && {
-      label: `Pull ${upstream}`,
-      short: "Pull",
-      icon: ArrowDownToLine,
-      next: "pull",
-      run: () => merge(at, "pull"),
-    },
+    upstream &&
+      next !== "force-push" && {
+        label: `Pull ${upstream}`,
+        short: "Pull",
+        icon: ArrowDownToLine,
+        next: "pull",
+        run: () => merge(at, "pull"),
+      },
     pullRequest
       ? {
           label: "View pull request",
@@ -189,7 +188,7 @@ function merging(at: FolderRef, { branch, base, ahead, behind }: Standing): Mayb
       confirm: "Land",
       submit: () => merge(at, "land", rebase),
     });
-  if (!base) return [];
+  if (!branch || !base) return [];
   return [
     behind && { label: `Merge ${base} into this branch`, icon: GitMerge, run: () => merge(at, "update") },
     behind && { label: `Rebase on ${base}`, icon: GitGraph, run: () => merge(at, "update", true) },
