@@ -20,6 +20,7 @@ import { useDrawer } from "./layout";
 const SettingsPage = lazy(async () => ({ default: (await import("../settings/SettingsPage")).SettingsPage }));
 const ArchivedPage = lazy(async () => ({ default: (await import("../sidebar/ArchivedPage")).ArchivedPage }));
 const ProjectPage = lazy(async () => ({ default: (await import("../project/ProjectPage")).ProjectPage }));
+const ContestPage = lazy(async () => ({ default: (await import("../contest/ContestPage")).ContestPage }));
 
 export function App() {
   const link = useStore((store) => store.link);
@@ -72,6 +73,8 @@ function Screen({ route }: { route: Route }) {
       return <ArchivedPage />;
     case "project":
       return <ProjectPage id={route.id} />;
+    case "contest":
+      return <ContestPage id={route.id} />;
     case "new":
       return <NewThreadPage />;
   }

@@ -5,6 +5,7 @@ import { copyText } from "../api/desktop";
 import type { Thread } from "../api/types";
 import { draftFor } from "../composer/draft";
 import { focusComposer } from "../composer/useField";
+import { contestActions } from "../contest/contest";
 import { exportActions } from "../export/actions";
 import { navigate, threadHref } from "../state/route";
 import { useStore } from "../state/store";
@@ -48,6 +49,7 @@ export function threadActions(thread: Thread): Action[] {
     ...(thread.worktree?.state === "ready" && !thread.archived
       ? [{ label: "Run setup again", icon: RotateCw, run: () => call("worktree.setup", { thread: thread.id }) }]
       : []),
+    ...contestActions(thread),
     ...exportActions(thread),
     archiveAction(thread),
     { label: "Delete thread…", icon: Trash2, danger: true, run: () => showModal(<Delete thread={thread} />) },
