@@ -102,7 +102,7 @@ func promptRemark(item wire.Item) (remark string) {
 		remark += "\n(sent by " + string(item.Origin) + ")"
 	}
 	if item.NoSnapshot != "" {
-		remark += "\n(Its files cannot be rewound. " + item.NoSnapshot + ")"
+		remark += "\n(its files cannot be rewound: " + item.NoSnapshot + ")"
 	}
 	switch item.Delivery {
 	case wire.Undelivered:

@@ -82,7 +82,7 @@ func (r *runner) keep(s *shoot) (missing string) {
 	for i, dir := range s.folders {
 		result := cmp.Or(s.results[i].Load(), &shotResult{err: fmt.Errorf("it took over %v", snapshotLimit)})
 		if result.err != nil && missing == "" {
-			missing = harness.Headline("No snapshot of "+dir+": "+result.err.Error(), 2*summaryLength)
+			missing = harness.Headline("no snapshot of "+dir+" could be taken: "+result.err.Error(), 2*summaryLength)
 		}
 		row := result.shot.Row(r.id, s.prompt, dir, s.began)
 		r.also(func(ctx context.Context, tx *store.Tx) error { return tx.AddSnapshot(ctx, row) })
@@ -102,14 +102,16 @@ func (r *runner) closeSnapshots(t *turn) {
 	ctx, cancel := context.WithTimeout(r.lifetime, snapshotLimit)
 	defer cancel()
 	for _, dir := range r.row.Thread.Folders {
-		// Without a tree, a rewind says that it cannot tell who changed a file.
-		var shot snapshot.Shot
-		if !t.Unwatched {
-			shot, _ = r.Snapshots.Capture(ctx, dir)
+		// Without this tree, a rewind says that it cannot tell who changed a file.
+		if t.Unwatched {
+			break
 		}
-		ended := store.EndSnapshotParams{Conversation: r.id, Turn: t.ID, Folder: dir, TreeAfter: shot.Tree, Ended: time.Now().UnixMilli()}
-		r.also(func(ctx context.Context, tx *store.Tx) error { return tx.EndSnapshot(ctx, ended) })
+		shot, _ := r.Snapshots.Capture(ctx, dir)
+		after := store.SetTreeAfterParams{Conversation: r.id, Turn: t.ID, Folder: dir, TreeAfter: shot.Tree}
+		r.also(func(ctx context.Context, tx *store.Tx) error { return tx.SetTreeAfter(ctx, after) })
 	}
+	ended := store.EndSnapshotsParams{Conversation: r.id, Turn: t.ID, Ended: time.Now().UnixMilli()}
+	r.also(func(ctx context.Context, tx *store.Tx) error { return tx.EndSnapshots(ctx, ended) })
 }
 
 func (r *runner) expireSnapshots(ctx context.Context, tx *store.Tx) error {

@@ -81,6 +81,9 @@ func (f *folder) write(ctx context.Context, dir string, changes []Change) (failu
 		writes = append(writes, change)
 		blobs.WriteString(change.To.Blob + "\n")
 	}
+	if len(writes) == 0 {
+		return failure
+	}
 	command := f.ours.Command(ctx, "cat-file", "--batch")
 	command.Stdin = strings.NewReader(blobs.String())
 	output, err := command.StdoutPipe()
@@ -127,6 +130,17 @@ func remove(root *os.Root, path string) error {
 	return nil
 }
 
+// removeHollow removes a folder that holds nothing but folders, and reports whether it could.
+func removeHollow(root *os.Root, dir string) bool {
+	entries, _ := os.ReadDir(filepath.Join(root.Name(), dir))
+	for _, entry := range entries {
+		if !entry.IsDir() || !removeHollow(root, filepath.Join(dir, entry.Name())) {
+			return false
+		}
+	}
+	return root.Remove(dir) == nil
+}
+
 // place replaces a file in one step.
 func place(root *os.Root, change Change, content []byte) error {
 	dir := filepath.Dir(change.Path)
@@ -136,8 +150,8 @@ func place(root *os.Root, change Change, content []byte) error {
 		}
 	}
 	old, err := root.Lstat(change.Path)
-	// Only an empty folder gives way. Anything else here is something that no snapshot holds.
-	if err == nil && change.From == (Entry{}) && (!old.IsDir() || root.Remove(change.Path) != nil) {
+	// Only empty folders give way. Anything else here is something that no snapshot holds.
+	if err == nil && change.From == (Entry{}) && (!old.IsDir() || !removeHollow(root, change.Path)) {
 		return errors.New("something that no snapshot holds is in its place")
 	}
 	scratch := filepath.Join(dir, scratchName)

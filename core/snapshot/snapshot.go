@@ -27,6 +27,9 @@ type Snapshots struct {
 	Home  platform.Home
 	Git   git.Git
 
+	// sweeping keeps one sweep from taking another for a use of the vault.
+	sweeping sync.Mutex
+
 	mu      sync.Mutex
 	folders map[string]*folder
 	vaults  map[string]*vault
@@ -72,12 +75,18 @@ func (s *Snapshots) Turn(ctx context.Context, thread, dir string) (repo git.Repo
 	case row.TreeBefore == "":
 		return repo, "", "", wire.Errorf(wire.NotFound, "no snapshot could be taken before the latest turn; look at the uncommitted changes instead")
 	}
+	repo, now, err = s.Now(ctx, dir)
+	return repo, row.TreeBefore, now, err
+}
+
+// Now gives a folder's tree as it stands, and a git that has all of its trees.
+func (s *Snapshots) Now(ctx context.Context, dir string) (repo git.Repo, tree string, err error) {
 	err = s.in(ctx, dir, func(f *folder) error {
 		shot, err := f.capture(ctx)
-		repo, now = f.ours, shot.Tree
+		repo, tree = f.ours, shot.Tree
 		return err
 	})
-	return repo, row.TreeBefore, now, err
+	return repo, tree, err
 }
 
 // JoinPaths ends each path with a NUL, for git or for a column. A path need not be UTF-8.

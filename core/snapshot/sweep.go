@@ -18,6 +18,8 @@ import (
 // Sweep frees what no row and no thread needs. A vault that is in use is left for the next sweep.
 // A deep one also rewrites the vaults' own packs, which takes longer.
 func (s *Snapshots) Sweep(ctx context.Context, deep bool) error {
+	s.sweeping.Lock()
+	defer s.sweeping.Unlock()
 	vaults, err := os.ReadDir(s.Home.State("snapshots"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

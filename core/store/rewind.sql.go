@@ -139,6 +139,17 @@ func (q *Queries) LastRewind(ctx context.Context, conversation string) (Item, er
 	return i, err
 }
 
+const latestSeq = `-- name: LatestSeq :one
+SELECT CAST(coalesce(max(seq), 0) AS INTEGER) FROM items WHERE conversation = ?
+`
+
+func (q *Queries) LatestSeq(ctx context.Context, conversation string) (int64, error) {
+	row := q.db.QueryRowContext(ctx, latestSeq, conversation)
+	var column_1 int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const pauseRewoundCallbacks = `-- name: PauseRewoundCallbacks :exec
 UPDATE schedules SET state = 'paused' WHERE state = 'pending' AND schedules.id IN (SELECT w.id FROM rewound_items w WHERE w.rewind = ? AND w.kind = 'schedule')
 `

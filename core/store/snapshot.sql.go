@@ -47,26 +47,18 @@ func (q *Queries) EndIdleSnapshots(ctx context.Context, conversation string, tur
 	return err
 }
 
-const endSnapshot = `-- name: EndSnapshot :exec
-UPDATE snapshots SET ended = ?, tree_after = ? WHERE conversation = ? AND turn = ? AND folder = ? AND ended = 0
+const endSnapshots = `-- name: EndSnapshots :exec
+UPDATE snapshots SET ended = ? WHERE conversation = ? AND turn = ? AND ended = 0
 `
 
-type EndSnapshotParams struct {
+type EndSnapshotsParams struct {
 	Ended        int64
-	TreeAfter    string
 	Conversation string
 	Turn         string
-	Folder       string
 }
 
-func (q *Queries) EndSnapshot(ctx context.Context, arg EndSnapshotParams) error {
-	_, err := q.db.ExecContext(ctx, endSnapshot,
-		arg.Ended,
-		arg.TreeAfter,
-		arg.Conversation,
-		arg.Turn,
-		arg.Folder,
-	)
+func (q *Queries) EndSnapshots(ctx context.Context, arg EndSnapshotsParams) error {
+	_, err := q.db.ExecContext(ctx, endSnapshots, arg.Ended, arg.Conversation, arg.Turn)
 	return err
 }
 
@@ -288,6 +280,27 @@ func (q *Queries) PendingRestores(ctx context.Context, conversation string) ([]S
 		return nil, err
 	}
 	return items, nil
+}
+
+const setTreeAfter = `-- name: SetTreeAfter :exec
+UPDATE snapshots SET tree_after = ? WHERE conversation = ? AND turn = ? AND folder = ? AND ended = 0
+`
+
+type SetTreeAfterParams struct {
+	TreeAfter    string
+	Conversation string
+	Turn         string
+	Folder       string
+}
+
+func (q *Queries) SetTreeAfter(ctx context.Context, arg SetTreeAfterParams) error {
+	_, err := q.db.ExecContext(ctx, setTreeAfter,
+		arg.TreeAfter,
+		arg.Conversation,
+		arg.Turn,
+		arg.Folder,
+	)
+	return err
 }
 
 const snapshotsOf = `-- name: SnapshotsOf :many

@@ -33,3 +33,6 @@ DELETE FROM rewound_items WHERE rewind = ?;
 
 -- name: PauseRewoundCallbacks :exec
 UPDATE schedules SET state = 'paused' WHERE state = 'pending' AND schedules.id IN (SELECT w.id FROM rewound_items w WHERE w.rewind = ? AND w.kind = 'schedule');
+
+-- name: LatestSeq :one
+SELECT CAST(coalesce(max(seq), 0) AS INTEGER) FROM items WHERE conversation = ?;

@@ -1,8 +1,11 @@
 -- name: AddSnapshot :exec
 INSERT INTO snapshots (conversation, turn, folder, began, tree_before, head, skipped, target, pending) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
 
--- name: EndSnapshot :exec
-UPDATE snapshots SET ended = ?, tree_after = ? WHERE conversation = ? AND turn = ? AND folder = ? AND ended = 0;
+-- name: SetTreeAfter :exec
+UPDATE snapshots SET tree_after = ? WHERE conversation = ? AND turn = ? AND folder = ? AND ended = 0;
+
+-- name: EndSnapshots :exec
+UPDATE snapshots SET ended = ? WHERE conversation = ? AND turn = ? AND ended = 0;
 
 -- name: EndIdleSnapshots :exec
 UPDATE snapshots SET ended = began, tree_after = tree_before WHERE conversation = ? AND turn = ? AND ended = 0;
