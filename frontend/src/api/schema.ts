@@ -1320,6 +1320,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/rewind.patch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read what a rewind would do to one file.
+         * @description For the owner only.
+         */
+        post: operations["rewind.patch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rewind.preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Say what a rewind or its undo would change, and change nothing.
+         * @description For the owner only.
+         */
+        post: operations["rewind.preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rewind.run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take a conversation and its files back to just before a prompt, or undo that. It returns once the files are restored.
+         * @description For the owner only.
+         */
+        post: operations["rewind.run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/rule.add": {
         parameters: {
             query?: never;
@@ -3541,6 +3601,105 @@ export interface components {
         Restart: {
             /** @description The osmia binary to run. The default is the current one. */
             executable?: string;
+        };
+        RewindFile: {
+            /** @enum {string} */
+            action: "revert" | "delete" | "recreate" | "leave";
+            folder: string;
+            /** @description It stays as it is now. */
+            kept?: boolean;
+            /** @description Someone other than this conversation's agent may have changed it. */
+            others?: boolean;
+            /** @description From the folder. A name that is not UTF-8 comes in quotes, with escapes. */
+            path: string;
+            /** @description Who that may be, or why it must be left. */
+            why?: string;
+        };
+        RewindOrder: {
+            /** @description Full paths of files to leave as they are. */
+            keep?: string[];
+            /** @description Rewind the conversation alone. */
+            keepFiles?: boolean;
+            /** @description The same key twice is one rewind. */
+            key?: string;
+            /**
+             * @description What becomes of files that others may have changed since. The default is to keep them, except in a worktree or private folder that no other conversation has worked in.
+             * @enum {string}
+             */
+            others?: "keep" | "revert";
+            /** @description Full paths of files to put back, whoever changed them. */
+            revert?: string[];
+            /** @description A conversation's id, title or number from 1. The default is the first. */
+            tab?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+            /** @description The id of a prompt or of a rewind in the log, or a unique prefix. Without one, the latest rewind is undone. */
+            to?: string;
+            /** @description That of a preview. The rewind is refused if it would no longer do what that showed. */
+            version?: string;
+        };
+        RewindPatchQuery: {
+            folder: string;
+            path: string;
+            /** @description A conversation's id, title or number from 1. The default is the first. */
+            tab?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+            to: string;
+        };
+        RewindPlan: {
+            attachments?: components["schemas"]["Attachment"][];
+            /** @description Files that could not be restored, and why. */
+            failures?: string[];
+            /** @description Those that others may have changed come first. */
+            files: components["schemas"]["RewindFile"][];
+            /** @description That of its item in the log, once it is done. */
+            id?: string;
+            /** @description Why no file can be rewound. It then takes keepFiles. */
+            noFiles?: string;
+            /** @description What else stays as it is, such as commits. */
+            notes?: string[];
+            /**
+             * Format: int64
+             * @description How many more files there are, past the limit of 5,000.
+             */
+            omitted?: number;
+            /**
+             * Format: int64
+             * @description How many prompts leave the log.
+             */
+            removed: number;
+            /**
+             * Format: int64
+             * @description How many come back.
+             */
+            returned: number;
+            /** @description The prompt's, to send again. */
+            text?: string;
+            /** @description The prompt, or the rewind that is taken back. */
+            to: string;
+            /** @description It takes back a rewind. */
+            undo?: boolean;
+            version: string;
+        };
+        RewindRequest: {
+            /** @description Full paths of files to leave as they are. */
+            keep?: string[];
+            /** @description Rewind the conversation alone. */
+            keepFiles?: boolean;
+            /**
+             * @description What becomes of files that others may have changed since. The default is to keep them, except in a worktree or private folder that no other conversation has worked in.
+             * @enum {string}
+             */
+            others?: "keep" | "revert";
+            /** @description Full paths of files to put back, whoever changed them. */
+            revert?: string[];
+            /** @description A conversation's id, title or number from 1. The default is the first. */
+            tab?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+            /** @description The id of a prompt or of a rewind in the log, or a unique prefix. Without one, the latest rewind is undone. */
+            to?: string;
         };
         Rule: {
             /** @enum {string} */
@@ -6042,6 +6201,105 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RepoStanding"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "rewind.patch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RewindPatchQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Patch"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "rewind.preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RewindRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RewindPlan"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "rewind.run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RewindOrder"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RewindPlan"];
                 };
             };
             /** @description Error */

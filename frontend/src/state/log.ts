@@ -29,6 +29,8 @@ export function applyToLog(log: Log, change: Change): Log {
       return { ...log, queue: change.queue ?? [] };
     case "item":
       if (!item || item.seq <= lastSeq(log)) return log;
+      // A rewind changes what came before it, which the transcript then reads as it would any older page.
+      if (item.kind === "rewind") return { ...log, items: [item], more: true, live: [] };
       return { ...log, items: [...log.items, item], live: put(log.live, item.id, undefined) };
     case "live":
       if (change.gone || !item) return { ...log, live: put(log.live, change.id ?? item?.id, undefined) };

@@ -1,6 +1,7 @@
-import { Copy, GitFork, SquareArrowOutUpRight } from "lucide-react";
+import { Copy, GitFork, History, SquareArrowOutUpRight } from "lucide-react";
 import { copyText } from "../api/desktop";
 import type { Item } from "../api/types";
+import { openRewind } from "../rewind/open";
 import { useStore } from "../state/store";
 import { forkFrom } from "../tabs/fork";
 import { MoreMenu } from "../ui/Menu";
@@ -16,12 +17,14 @@ function fork(item: Item, newThread: boolean) {
 }
 
 export function ItemMenu({ item }: { item: Item }) {
+  const rewind = { label: "Rewind to here…", icon: History, run: () => openRewind(item.id) };
   return (
     <MoreMenu
       label="Message actions"
       className="opacity-0 group-hover/item:opacity-100 focus-visible:opacity-100 data-popup-open:opacity-100 pointer-coarse:opacity-100"
       actions={[
         { label: "Copy as Markdown", icon: Copy, run: () => copyText(item.text) },
+        ...(item.kind === "prompt" && !item.steered ? [rewind] : []),
         { label: "Fork from here", icon: GitFork, run: () => fork(item, false) },
         { label: "Fork into a new thread", icon: SquareArrowOutUpRight, run: () => fork(item, true) },
       ]}

@@ -1,7 +1,7 @@
-import { Bot, CircleAlert, Clock, CornerDownRight, SquareTerminal } from "lucide-react";
+import { Bot, CircleAlert, Clock, CornerDownRight, History, SquareTerminal } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Item } from "../api/types";
-import { clock } from "../ui/format";
+import { clock, sentence } from "../ui/format";
 import { Attachments } from "./Attachments";
 import { deliveryWords, wasLost } from "./turn";
 
@@ -9,7 +9,7 @@ const previewLength = 1500;
 const caption = "flex items-center gap-1.5 px-1 text-sm";
 
 interface Props {
-  prompt: Pick<Item, "text" | "time" | "origin" | "delivery" | "steered" | "attachments">;
+  prompt: Pick<Item, "text" | "time" | "origin" | "delivery" | "steered" | "attachments" | "noSnapshot">;
   /** The harness has yet to confirm it. */
   sending?: boolean;
   /** Even a long one shows in full. */
@@ -43,6 +43,11 @@ export function PromptBubble({ prompt, sending, whole, showAll, menu }: Props) {
         </div>
       </div>
       {sending && <span className={`${caption} animate-late text-muted`}>Sending…</span>}
+      {prompt.noSnapshot && (
+        <span title={sentence(prompt.noSnapshot)} className={`${caption} text-muted`}>
+          <History className="size-3.5" /> Files cannot be rewound to here
+        </span>
+      )}
       {wasLost(delivery) && (
         <span className={`${caption} text-danger`}>
           <CircleAlert className="size-3.5" /> {deliveryWords[delivery]}

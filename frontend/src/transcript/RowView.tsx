@@ -3,9 +3,10 @@ import { memo, useDeferredValue, type ReactNode } from "react";
 import type { Item } from "../api/types";
 import { InboxCard } from "../inbox/InboxCard";
 import { Markdown } from "../markdown/Markdown";
+import { Rewound } from "../rewind/Rewound";
 import { ScheduleCard } from "../schedule/ScheduleCard";
-import { clock } from "../ui/format";
 import { AnsweredApproval, AnsweredPlan, AnsweredQuestion } from "./Answered";
+import { Divider } from "./Divider";
 import { ItemMenu } from "./ItemMenu";
 import { PromptBubble } from "./PromptBubble";
 import type { Row } from "./rows";
@@ -71,7 +72,9 @@ const ItemView = memo(function ItemView({ item: latest, last, screen, unfolded, 
     case "plan":
       return <AnsweredPlan {...step} />;
     case "handoff":
-      return <Handoff item={item} />;
+      return <Divider item={item} label="Handoff" icon={ArrowRightLeft} />;
+    case "rewind":
+      return <Rewound item={item} />;
     case "schedule":
       return <ScheduleCard item={item} />;
     case "turn":
@@ -111,17 +114,5 @@ function Reply({ item, screen }: { item: Item; screen: boolean }) {
         </div>
       )}
     </article>
-  );
-}
-
-function Handoff({ item }: { item: Item }) {
-  const rule = <span className="h-px min-w-4 flex-1 bg-line" />;
-  return (
-    <p role="note" aria-label="Handoff" title={clock(item.time)} className="flex items-center gap-2 py-3 text-muted">
-      {rule}
-      <ArrowRightLeft className="ml-1 size-3.5" />
-      <span className="mr-1 text-sm wrap-anywhere">{item.text}</span>
-      {rule}
-    </p>
   );
 }
