@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"osmia/core/git"
 	"osmia/core/holder"
 	"osmia/core/platform"
 	"osmia/core/store"
@@ -36,7 +37,13 @@ func (t *Terminals) specFor(ctx context.Context, thread wire.Thread, in wire.New
 	if err != nil {
 		return holder.Spec{}, err
 	}
-	return t.spec(ctx, dir, in)
+	spec, err := t.spec(ctx, dir, in)
+	if dir != thread.Dir {
+		// A granted folder is used as it is, on a branch of its own.
+		thread.Dir, thread.Branch, thread.Worktree = dir, git.Branch(ctx, dir), nil
+	}
+	spec.Env = append(spec.Env, thread.Variables()...)
+	return spec, err
 }
 
 // rowFor names the folder in the title, unless it is the thread's own.

@@ -1,5 +1,5 @@
 // Package terminal owns the threads' terminals: it opens them under holders, finds them
-// again after a restart, and keeps their rows true. It may call holder, store and platform.
+// again after a restart, and keeps their rows true. It may call git, holder, store and platform.
 package terminal
 
 import (

@@ -38,7 +38,7 @@ func (c *clone) running() bool { return c.Project == nil && c.Failure == "" }
 // NewClones removes what an earlier daemon left half made. Its clones end with ctx.
 func NewClones(ctx context.Context, w Workspaces) *Clones {
 	c := &Clones{workspaces: w, lifetime: ctx}
-	notes, _ := os.ReadDir(w.stageNote(""))
+	notes, _ := os.ReadDir(w.notePath(""))
 	for _, note := range notes {
 		c.working.Go(func() { w.unstage(note.Name()) })
 	}

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"osmia/core/platform"
 	"osmia/core/wire"
 )
 
@@ -42,7 +43,12 @@ func (w Workspaces) clone(ctx context.Context, url, dir string, report func(stag
 	said := &cloneOutput{report: report}
 	command := repo.With(unattended...).Command(ctx, "clone", "--progress", "--recurse-submodules", "--", url, dir)
 	command.Stderr = said
-	if err = command.Run(); err == nil || errors.Is(err, exec.ErrWaitDelay) || ctx.Err() != nil {
+	if err := command.Start(); err != nil {
+		return err
+	}
+	process, _, _ := platform.Inspect(command.Process.Pid)
+	_ = w.note(making{Stage: dir, Git: process}) // The first note is enough to remove the folder.
+	if err = command.Wait(); err == nil || errors.Is(err, exec.ErrWaitDelay) || ctx.Err() != nil {
 		return ctx.Err()
 	}
 	said.line()

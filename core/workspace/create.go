@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
-	"osmia/core/git"
+	"osmia/core/platform"
 	"osmia/core/store"
 	"osmia/core/wire"
 )
@@ -27,8 +27,8 @@ func (w Workspaces) CreateProject(ctx context.Context, in wire.NewFolder) (wire.
 		if !in.Git {
 			return nil
 		}
-		var repo git.Repo
-		if repo, err = w.Git.At(ctx, stage); err == nil {
+		repo, err := w.Git.At(ctx, stage)
+		if err == nil {
 			_, err = repo.Run(ctx, "init", "--quiet")
 		}
 		return err
@@ -51,12 +51,11 @@ func (w Workspaces) vacant(ctx context.Context, typed, name string) (string, err
 // makeProject fills a hidden folder nearby and then renames it, so dir is whole or absent.
 // A note in the state folder lets the next daemon remove what a crash leaves.
 func (w Workspaces) makeProject(ctx context.Context, dir, name string, fill func(stage string) error) (wire.Project, error) {
-	id := store.NewID()
-	stage := filepath.Join(nearest(dir), stagePrefix+id)
-	if err := store.WriteFile(w.stageNote(id), stage); err != nil {
+	stage := filepath.Join(nearest(dir), stagePrefix+store.NewID())
+	if err := w.note(making{Stage: stage}); err != nil {
 		return wire.Project{}, err
 	}
-	defer w.unstage(id)
+	defer w.unstage(filepath.Base(stage))
 	if err := os.Mkdir(stage, 0o777); err != nil {
 		return wire.Project{}, cannotMake(dir, err)
 	}
@@ -79,15 +78,27 @@ func cannotMake(dir string, err error) error {
 	return wire.Errorf(wire.Invalid, "%s cannot be made (%v); choose another place", dir, cmp.Or(errors.Unwrap(err), err))
 }
 
-func (w Workspaces) stageNote(id string) string { return w.Home.State("making", id) }
+// making is the note about a folder that is being filled.
+type making struct {
+	Stage string
+	// Git leads the processes that fill it, which outlive a daemon that is killed.
+	Git platform.Process
+}
+
+func (w Workspaces) notePath(name string) string { return w.Home.State("making", name) }
+
+func (w Workspaces) note(m making) error {
+	return cmp.Or(os.MkdirAll(w.notePath(""), 0o700), platform.ReplaceFile(w.notePath(filepath.Base(m.Stage)), string(store.Encode(m)), 0o600))
+}
 
 // unstage keeps the note until the folder is gone.
-func (w Workspaces) unstage(id string) {
-	stage, err := os.ReadFile(w.stageNote(id))
-	if err == nil && strings.HasSuffix(string(stage), "/"+stagePrefix+id) {
-		err = os.RemoveAll(string(stage))
+func (w Workspaces) unstage(name string) {
+	data, _ := os.ReadFile(w.notePath(name))
+	m := store.Decode[making](data)
+	if m.Git.PID > 0 && m.Git.Alive() {
+		_ = syscall.Kill(-m.Git.PID, syscall.SIGKILL)
 	}
-	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		_ = os.Remove(w.stageNote(id))
+	if !strings.HasPrefix(filepath.Base(m.Stage), stagePrefix) || os.RemoveAll(m.Stage) == nil {
+		_ = os.Remove(w.notePath(name))
 	}
 }
