@@ -36,6 +36,8 @@ type Harness struct {
 	// Infrastructure, if set, recognises the harness's own helpers outside its process
 	// group, such as MCP servers. Stop spares them, and they do not keep it from being parked.
 	Infrastructure func(args, env []string) bool
+	// Archive, if set, reads the sessions that the harness has saved.
+	Archive *Archive
 }
 
 // Condition is what Inspect finds. An empty Problem means that the harness is ready.

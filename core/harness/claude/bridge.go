@@ -155,7 +155,7 @@ func (b *bridge) poll() {
 
 // readStatus finds the TUI by its session, as a launcher script may stand between it and its terminal.
 func (b *bridge) readStatus() string {
-	for _, path := range list(filepath.Join(configDir(), "sessions"), ".json") {
+	for _, path := range list(filepath.Join(configDir(os.Environ()), "sessions"), ".json") {
 		var found struct {
 			PID               int
 			SessionID, Status string

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"osmia/core/platform"
 )
 
 // startChat becomes Claude Code, having found the model that the user set as their own. Claude Code cannot be
@@ -28,7 +30,7 @@ func startChat(argv []string) error {
 
 func ownModel() string {
 	var variable, setting string
-	for _, path := range []string{".claude/settings.local.json", ".claude/settings.json", filepath.Join(configDir(), "settings.json")} {
+	for _, path := range []string{".claude/settings.local.json", ".claude/settings.json", filepath.Join(configDir(os.Environ()), "settings.json")} {
 		var found struct {
 			Model string
 			Env   map[string]string
@@ -46,7 +48,7 @@ type source struct{ program, session, forkAt string }
 // prepare returns the session to resume, and whether Claude Code still has it.
 func (s source) prepare() (session string, found bool) {
 	if s.forkAt == "" {
-		return s.session, s.session == "" || slices.ContainsFunc(list(filepath.Join(configDir(), "projects"), ""), func(project string) bool {
+		return s.session, s.session == "" || slices.ContainsFunc(list(filepath.Join(configDir(os.Environ()), "projects"), ""), func(project string) bool {
 			_, err := os.Stat(filepath.Join(project, s.session+".jsonl"))
 			return err == nil
 		})
@@ -58,6 +60,6 @@ func (s source) prepare() (session string, found bool) {
 	return result.Session, err == nil && result.Session != ""
 }
 
-func configDir() string {
-	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(os.Getenv("HOME"), ".claude"))
+func configDir(env []string) string {
+	return cmp.Or(platform.Getenv(env, "CLAUDE_CONFIG_DIR"), filepath.Join(platform.Getenv(env, "HOME"), ".claude"))
 }

@@ -36,18 +36,29 @@ func (t *transcripts) read() []tailed {
 		return nil
 	}
 	var nested []tailed
-	for _, path := range list(filepath.Join(strings.TrimSuffix(t.main, ".jsonl"), "subagents"), ".jsonl") {
+	for _, path := range subagentFiles(t.main) {
 		if !t.grown(path) {
 			continue
 		}
-		var meta struct{ ToolUseID string }
-		if data, _ := os.ReadFile(strings.TrimSuffix(path, ".jsonl") + ".meta.json"); decode(data, &meta) && meta.ToolUseID != "" {
-			nested = append(nested, t.tail(path, meta.ToolUseID)...)
+		if call := spawner(path); call != "" {
+			nested = append(nested, t.tail(path, call)...)
 		}
 	}
 	all := append(t.tail(t.main, ""), nested...)
 	slices.SortStableFunc(all, func(a, b tailed) int { return a.at.Compare(b.at) })
 	return all
+}
+
+func subagentFiles(transcript string) []string {
+	return list(filepath.Join(strings.TrimSuffix(transcript, ".jsonl"), "subagents"), ".jsonl")
+}
+
+// spawner is the id of the call that began a subagent's transcript, if that is known.
+func spawner(transcript string) string {
+	var meta struct{ ToolUseID string }
+	data, _ := os.ReadFile(strings.TrimSuffix(transcript, ".jsonl") + ".meta.json")
+	decode(data, &meta)
+	return meta.ToolUseID
 }
 
 func (t *transcripts) grown(path string) bool {

@@ -31,6 +31,7 @@ func Harness() harness.Harness {
 		NewDriver:       func() harness.Driver { return &driver{} },
 		Inspect:         inspect,
 		Bridge:          runBridge,
+		Archive:         &harness.Archive{List: listSaved, Replay: replay},
 	}
 }
 

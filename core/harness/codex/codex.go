@@ -46,6 +46,7 @@ func Harness() harness.Harness {
 		Inspect:        inspect,
 		Bridge:         runBridge,
 		Infrastructure: isHelper,
+		Archive:        &harness.Archive{List: listSaved, Replay: replay},
 	}
 }
 

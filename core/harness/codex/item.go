@@ -100,7 +100,7 @@ func typed(it *item) string {
 		fields, _ := part.(object)
 		if text, ok := fields["text"].(string); ok {
 			parts = append(parts, text)
-		} else if fields["type"] == "image" || fields["type"] == "localImage" {
+		} else if kind, _ := fields["type"].(string); strings.HasSuffix(strings.ToLower(kind), "image") {
 			parts = append(parts, "[image]")
 		}
 	}

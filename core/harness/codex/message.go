@@ -13,6 +13,9 @@ type (
 	events = []harness.Event
 )
 
+// clientName is what Codex records as the originator of the threads that Osmia starts.
+const clientName = "osmia"
+
 // ownID begins the ids of Osmia's requests, which share a connection with the TUI's.
 const ownID = "osmia "
 
@@ -158,9 +161,13 @@ type entry struct {
 // decode skips a field that has changed its type, and still reads the others.
 func decode(line []byte) (*message, bool) {
 	var m message
-	err := json.Unmarshal(line, &m)
+	return &m, decodeInto(line, &m)
+}
+
+func decodeInto(data []byte, into any) bool {
+	err := json.Unmarshal(data, into)
 	_, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
-	return &m, err == nil || mistyped
+	return err == nil || mistyped
 }
 
 // ask makes a request whose id says what it was for, so that nothing need be remembered.
@@ -181,7 +188,7 @@ func (m *message) answers() (method, about string, ours bool) {
 
 func initialize(muted []string) harness.Write {
 	return ask("initialize", "", object{
-		"clientInfo":   object{"name": "osmia", "title": "Osmia", "version": "1"},
+		"clientInfo":   object{"name": clientName, "title": "Osmia", "version": "1"},
 		"capabilities": object{"experimentalApi": true, "optOutNotificationMethods": muted},
 	})
 }

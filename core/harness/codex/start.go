@@ -69,7 +69,7 @@ func (d *driver) refused(method, about, reason string) events {
 		return d.rejected(method, about, reason)
 	case method == "model/list" || method == "skills/list":
 		return d.surveyed()
-	case strings.HasPrefix(reason, "no rollout found"):
+	case strings.HasPrefix(reason, "no rollout found"), method == "thread/fork" && strings.Contains(reason, d.Launch.ForkAt):
 		return events{harness.SessionLost{}}
 	default:
 		return events{harness.Unusable{Reason: "Codex refused to start: " + reason}}

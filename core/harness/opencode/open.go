@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -64,8 +65,7 @@ var (
 )
 
 func (b *bridge) open() {
-	data := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(os.Getenv("HOME"), ".local", "share"))
-	o := opened{Outputs: filepath.Join(data, name, "tool-output")}
+	o := opened{Outputs: filepath.Join(dataDir(os.Environ()), "tool-output")}
 	err := b.survey(&o)
 	if err == nil {
 		o.Session, err = b.session()
@@ -193,7 +193,22 @@ func (b *bridge) fork(path string) (string, error) {
 	if at+1 < len(messages) {
 		body["messageID"] = messages[at+1].Info.ID
 	}
-	var made struct{ ID string }
-	err := b.post(path+"/fork", body, &made)
-	return made.ID, err
+	var made struct{ ID, Directory string }
+	if err := b.post(path+"/fork", body, &made); err != nil {
+		return "", err
+	}
+	return made.ID, b.bringHere(made.ID, made.Directory)
+}
+
+// bringHere moves a copy to this folder, since it would go on working in its original's. OpenCode moves a
+// session only within a project, such as to another worktree. Any other copy is removed, and counts as lost.
+func (b *bridge) bringHere(session, from string) error {
+	here, err := os.Getwd()
+	if err != nil || from == here {
+		return err
+	}
+	if b.post("/experimental/control-plane/move-session", object{"sessionID": session, "destination": object{"directory": here}}, new(any)) == nil {
+		return nil
+	}
+	return errors.Join(errNotFound, b.do(http.MethodDelete, "/session/"+url.PathEscape(session), nil, new(any)))
 }

@@ -41,6 +41,7 @@ func Harness() harness.Harness {
 		NewDriver: func() harness.Driver { return newDriver() },
 		Inspect:   inspect,
 		Bridge:    runBridge,
+		Archive:   &harness.Archive{List: listSaved, Replay: replay},
 	}
 }
 

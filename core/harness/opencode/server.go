@@ -54,6 +54,8 @@ func (s server) do(method, path string, body []byte, into any) error {
 		var refusal failure
 		_ = decode(data, &refusal)
 		return errors.New(cmp.Or(refusal.String(), reply.Status))
+	case reply.StatusCode == http.StatusNoContent:
+		return nil
 	default:
 		return decode(data, into)
 	}
