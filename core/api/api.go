@@ -12,6 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"osmia/core/adopt"
 	"osmia/core/attachment"
 	"osmia/core/conversation"
 	"osmia/core/gate"
@@ -31,6 +32,7 @@ type Config struct {
 	Clones     *workspace.Clones
 	Schedules  *schedule.Schedules
 	Terminals  *terminal.Terminals
+	Importer   *adopt.Importer
 	Daemon     Daemon
 	// URL is the origin of the daemon's TCP listener.
 	URL string

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"osmia/core/adopt"
 	"osmia/core/api"
 	"osmia/core/attachment"
 	"osmia/core/conversation"
@@ -51,6 +52,7 @@ type daemon struct {
 	engine    *conversation.Engine
 	clones    *workspace.Clones
 	schedules *schedule.Schedules
+	importer  *adopt.Importer
 	terminals *terminal.Terminals
 	url       string
 	// portWarning is set when the remembered port was taken.
@@ -135,7 +137,9 @@ func (d *daemon) startParts(ctx context.Context) (wait func(), err error) {
 	}
 	d.schedules = schedule.New(d.engine)
 	d.clones = workspace.NewClones(ctx, d.engine.Workspaces)
+	d.importer = adopt.New(d.engine)
 	var loops sync.WaitGroup
+	loops.Go(func() { d.importer.Run(ctx) })
 	loops.Go(d.clones.Wait)
 	loops.Go(func() { d.schedules.Run(ctx, time.Now) })
 	loops.Go(func() { search.Index{Store: d.store}.Run(ctx) })
@@ -146,7 +150,7 @@ func (d *daemon) serve(ctx context.Context, listeners ...net.Listener) (err erro
 	server := &http.Server{
 		Handler: api.New(api.Config{
 			Store: d.store, Engine: d.engine, Workspaces: d.engine.Workspaces, Schedules: d.schedules, Terminals: d.terminals,
-			Clones: d.clones, URL: d.url, Page: frontend.Files(),
+			Clones: d.clones, Importer: d.importer, URL: d.url, Page: frontend.Files(),
 			Daemon: api.Daemon{
 				Status: d.status, Stop: d.stop, Restart: d.restart, Diagnose: d.diagnose,
 				Harnesses: d.harnesses, Kinds: d.kinds, Settings: d.getSettings, EditSettings: d.editSettings,

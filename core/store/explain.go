@@ -26,6 +26,8 @@ func explain(path string, err error) error {
 	case damaged || errors.Is(err, errDamaged):
 		return wire.Errorf(wire.Internal, "the database %s cannot be read (%v) and has been left as it is; restore it from a backup, "+
 			"salvage it with `sqlite3 osmia.db .recover`, or move it and its -wal file away to start afresh", path, err)
+	case raised(err):
+		return wire.Errorf(wire.Conflict, "%v", err)
 	default:
 		return err
 	}

@@ -86,6 +86,17 @@ type Fact struct {
 	Value string
 }
 
+type Import struct {
+	Seq      int64
+	Thread   string
+	Harness  string
+	Session  string
+	State    string
+	Reason   string
+	Attempts int64
+	Saved    []byte
+}
+
 type Inbox struct {
 	Seq          int64
 	ID           string
@@ -121,6 +132,10 @@ type Offer struct {
 	Harness string
 	Dir     string
 	Offer   []byte
+}
+
+type OwnSession struct {
+	Session string
 }
 
 type Project struct {

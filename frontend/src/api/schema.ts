@@ -740,6 +740,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/import.cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give up the sessions that are not yet imported.
+         * @description For the owner only.
+         */
+        post: operations["import.cancel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/import.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the sessions that Claude Code, Codex and OpenCode have saved, the latest first.
+         * @description For the owner only.
+         */
+        post: operations["import.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/import.progress": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Say how far the import is, as soon as it ends or after a quarter of a second.
+         * @description For the owner only.
+         */
+        post: operations["import.progress"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/import.start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Queue sessions to become threads. This adds their folders as projects. The same session twice is one thread.
+         * @description For the owner only.
+         */
+        post: operations["import.start"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/inbox.answer": {
         parameters: {
             query?: never;
@@ -3000,6 +3080,26 @@ export interface components {
              */
             terminalSight?: "all" | "asked-only" | "none";
         };
+        ImportOrder: {
+            /** @description Make a new thread of a session that has changed since it was imported. */
+            again?: boolean;
+            /** @description Ids, unique prefixes of them, or titles. */
+            sessions: string[];
+        };
+        ImportProgress: {
+            /**
+             * Format: double
+             * @description How much of it has been read, from 0 to 1.
+             */
+            done: number;
+            /**
+             * Format: int64
+             * @description How many sessions are left, the present one included.
+             */
+            pending: number;
+            /** @description That of the session being read. */
+            title?: string;
+        };
         InboxAnswer: {
             /** @enum {string} */
             answer: "allow" | "always" | "deny" | "reply" | "dismiss";
@@ -3716,6 +3816,28 @@ export interface components {
             /** @enum {string} */
             tool: "read" | "edit" | "shell" | "fetch" | "mcp" | "agent" | "other";
         };
+        SavedSession: {
+            /** Format: int64 */
+            bytes?: number;
+            /** @description It has changed since it was imported. */
+            changed?: boolean;
+            /** @description Where it worked. */
+            dir: string;
+            /** @description That folder cannot be used, so its thread gets a private one. */
+            gone?: boolean;
+            harness: string;
+            /** @description The harness's own. */
+            id: string;
+            /** @description Why its import failed. */
+            reason?: string;
+            /** @enum {string} */
+            state: "new" | "pending" | "imported" | "failed";
+            /** @description The id of the thread that it became. */
+            thread?: string;
+            title: string;
+            /** Format: date-time */
+            updated: string;
+        };
         Schedule: {
             conversation: string;
             /** Format: date-time */
@@ -3806,6 +3928,11 @@ export interface components {
             token: string;
             /** @description The daemon's origin. */
             url: string;
+        };
+        SessionList: {
+            /** @description Why others could not. */
+            problems: string[];
+            sessions: components["schemas"]["SavedSession"][];
         };
         Settings: {
             /** @description A small model names threads whose first prompt is long. */
@@ -5244,6 +5371,138 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Offer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "import.cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["None"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "import.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "import.progress": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportProgress"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "import.start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportOrder"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedSession"][];
                 };
             };
             /** @description Error */
