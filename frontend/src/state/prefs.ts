@@ -2,6 +2,8 @@ import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { Mode } from "../api/types";
 import type { Options } from "../composer/offer";
+import type { Setup } from "../contest/contest";
+import type { WorkspaceChoice } from "../worktree/WorkspacePicker";
 
 export type Theme = "system" | "light" | "dark";
 
@@ -23,6 +25,9 @@ interface Prefs {
   /** The choices for the next new thread. An empty project means none. */
   project?: string;
   section?: string;
+  workspace?: WorkspaceChoice;
+  /** For a best of N, the agents besides the first. */
+  entrants?: Setup[];
   harness?: string;
   mode?: Mode;
   /** The settings' defaults, as last seen. */

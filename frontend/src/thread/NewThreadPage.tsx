@@ -1,5 +1,4 @@
 import { useEffect } from "react";
-import { call } from "../api/client";
 import { useCall, useHarnesses, useKinds } from "../api/queries";
 import { Composer } from "../composer/Composer";
 import type { Draft } from "../composer/draft";
@@ -7,16 +6,17 @@ import { HarnessPicker } from "../composer/HarnessPicker";
 import { ModePicker } from "../composer/ModePicker";
 import { fitted, useOffer, type Options } from "../composer/offer";
 import { ModelPickers, PlanToggle } from "../composer/OptionPickers";
+import { Entrants } from "../contest/Entrants";
 import { FirstRun } from "../harness/FirstRun";
 import { HarnessCheck } from "../harness/HarnessCheck";
 import { Page } from "../shell/Page";
 import { usePrefs } from "../state/prefs";
-import { navigate, threadHref } from "../state/route";
 import { useStore } from "../state/store";
-import { expectThread } from "../state/sync";
 import { Logo } from "../ui/Logo";
+import { useWorkspace, WorkspacePicker, type WorkspaceChoice } from "../worktree/WorkspacePicker";
 import { chooseHarness, chooseProject, noteDefaults } from "./choices";
 import { ProjectPicker, SectionPicker } from "./PlacePickers";
+import { startBestOf, startThread } from "./start";
 
 export function NewThreadPage() {
   const blank = useStore(({ overview }) => overview.projects.length + overview.threads.length === 0);
@@ -29,6 +29,7 @@ function NewThread() {
   const projects = useStore((store) => store.overview.projects);
   const project = chooseProject(projects, prefs.project);
   const section = useStore((store) => store.overview.sections.find(({ id }) => id === prefs.section))?.id;
+  const { workspace, entrants } = useDraftWorkspace(project?.id);
   const settings = useCall("settings.get", {});
   useEffect(() => settings.data && noteDefaults(settings.data.harness, settings.data.permissions), [settings.data]);
   const kinds = useKinds()?.filter(({ enabled }) => enabled) ?? [];
@@ -47,25 +48,13 @@ function NewThread() {
     if (harness) usePrefs.setState({ options: { ...prefs.options, [harness]: { ...chosen, ...change } } });
   }
 
-  async function start({ id, key, text, files }: Draft) {
-    const { fast, ...setup } = options;
-    // A retry means the same thread, unless the owner has chosen otherwise since.
-    const same = [id, project?.id, prefs.harness, prefs.mode, chosen.plan, chosen.effort, chosen.model].join(":");
-    const thread = await call("thread.create", {
-      ...place,
-      ...setup,
-      section,
-      harness,
-      permissions: mode,
-      key: same.slice(0, 200),
-    });
-    if (thread.section !== section) await call("thread.move", { thread: thread.id, section });
-    if (fast) await call("tab.edit", { thread: thread.id, fast });
-    await call("prompt.send", { thread: thread.id, text, attachments: files.map(({ id }) => id), key });
+  async function deliver(draft: Draft) {
+    const start = { ...place, ...options, ...workspace.request, section, harness, permissions: mode };
+    // Only what the owner chose: a default that loads between two attempts must not make a second thread.
+    const choices = [place, workspace.request, prefs.harness, prefs.mode, chosen];
+    await (entrants.length > 0 ? startBestOf(draft, start, entrants) : startThread(draft, start, choices));
     choose({ plan: false });
-    usePrefs.setState({ section: undefined });
-    expectThread(thread);
-    navigate(threadHref(thread.id));
+    usePrefs.setState({ section: undefined, entrants: undefined });
   }
 
   return (
@@ -82,7 +71,7 @@ function NewThread() {
           place={place}
           commands={offer.commands}
           textOnly={offer.textOnly}
-          deliver={start}
+          deliver={deliver}
         >
           {mode && <ModePicker mode={mode} kind={kind} onChange={(mode) => usePrefs.setState({ mode })} />}
           <PlanToggle kind={kind} options={options} onChange={choose} />
@@ -91,6 +80,7 @@ function NewThread() {
         </Composer>
         <div className="mx-3.5 flex flex-wrap gap-0.5 rounded-b-xl border border-t-0 border-line bg-sunken p-1 narrow:mx-2.5">
           <ProjectPicker projects={projects} project={project} />
+          <WorkspacePicker workspace={workspace} onChange={chooseWorkspace} />
           <SectionPicker section={section} />
           {kind && (
             <HarnessPicker
@@ -100,6 +90,14 @@ function NewThread() {
             />
           )}
         </div>
+        {kind && (workspace.branches?.default || entrants.length > 0) && (
+          <Entrants
+            value={entrants}
+            onChange={(entrants) => usePrefs.setState({ entrants })}
+            harness={kind.name}
+            place={place}
+          />
+        )}
         {unready && (
           <div className="mt-6">
             <HarnessCheck title={`${unready.label} is not ready`} />
@@ -109,3 +107,14 @@ function NewThread() {
     </div>
   );
 }
+
+/** Entrants need a worktree each, so they wait out of sight while the project has no repository. */
+function useDraftWorkspace(project: string | undefined) {
+  const choice = usePrefs((prefs) => prefs.workspace);
+  const others = usePrefs((prefs) => prefs.entrants) ?? [];
+  const workspace = useWorkspace(project, others.length > 0 ? { ...choice, worktree: true } : choice);
+  return { workspace, entrants: workspace.request.worktree ? others : [] };
+}
+
+const chooseWorkspace = (workspace: WorkspaceChoice) =>
+  usePrefs.setState({ workspace, ...(!workspace.worktree && { entrants: undefined }) });
