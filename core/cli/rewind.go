@@ -1,16 +1,13 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"osmia/core/wire"
 )
@@ -121,24 +118,13 @@ func under(dir string, paths []string) []string {
 }
 
 func (a *app) confirmRewind(ctx context.Context) error {
-	if a.json || !term.IsTerminal(int(os.Stdin.Fd())) {
+	if !a.canAsk() {
 		return errors.New("nothing was changed; add --yes to go ahead")
 	}
-	a.err.printf("Go ahead? [y/N] ")
-	answer := make(chan string, 1)
-	// Nothing can interrupt a read of standard input, so on Ctrl-C this is left to end with the process.
-	go func() {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-		answer <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case said := <-answer:
-		if said == "y" || said == "yes" {
-			return nil
-		}
-	case <-ctx.Done():
+	if !a.agrees(ctx, "Go ahead?") {
+		return errors.New("nothing was changed; answer y to go ahead")
 	}
-	return errors.New("nothing was changed; answer y to go ahead")
+	return nil
 }
 
 func (a *app) showRewind(plan wire.RewindPlan, dir string) error {

@@ -69,16 +69,3 @@ func (e *Engine) Adopt(ctx context.Context, tx *store.Tx, a Adoptee, from Inheri
 	brief, err := e.buildBrief(ctx, tx.Queries, store.Conversation{ID: id, Progress: progress})
 	return cmp.Or(err, tx.SetBrief(ctx, brief, id))
 }
-
-// SetAside moves a tool's output to a file if it is long, and leaves a preview.
-func (e *Engine) SetAside(conversation, item string, tool *wire.Tool) error {
-	whole := tool.Output
-	if len(whole) <= previewBytes {
-		return nil
-	}
-	tool.Output, tool.Bytes = ends(whole, previewBytes/4), int64(len(whole))
-	return store.WriteFile(e.outputPath(conversation, item), whole)
-}
-
-// ToolSummary is the text of a call's item.
-func ToolSummary(call harness.Call) string { return harness.Headline(call.Summary, summaryLength) }

@@ -79,7 +79,7 @@ func (r *runner) beginTool(event harness.ToolBegan) {
 		}
 		p.Agents[event.Key] = item.ID
 	}
-	item.Text = harness.Headline(call.Summary, summaryLength)
+	item.Text = ToolSummary(call)
 	if tool := (wire.Tool{Kind: call.Kind, Name: call.Name, Input: call.Input}); item.Tool == nil || *item.Tool != tool {
 		item.Tool = &tool
 	}
@@ -96,17 +96,27 @@ func (r *runner) endTool(event harness.ToolEnded) error {
 	// Viewers still hold the streaming item's Tool.
 	tool := *item.Tool
 	tool.Output, tool.Failed = event.Output, event.Failed
-	if len(event.Output) > previewBytes {
-		if err := store.WriteFile(r.outputPath(r.id, item.ID), event.Output); err != nil {
-			return err
-		}
-		tool.Output, tool.Bytes = ends(event.Output, previewBytes/4), int64(len(event.Output))
+	if err := r.SetAside(r.id, item.ID, &tool); err != nil {
+		return err
 	}
 	item.Tool = &tool
 	r.noteRefusal(item)
 	r.record(item)
 	return nil
 }
+
+// SetAside moves a tool's output to a file if it is long, and leaves a preview.
+func (e *Engine) SetAside(conversation, item string, tool *wire.Tool) error {
+	whole := tool.Output
+	if len(whole) <= previewBytes {
+		return nil
+	}
+	tool.Output, tool.Bytes = ends(whole, previewBytes/4), int64(len(whole))
+	return store.WriteFile(e.outputPath(conversation, item), whole)
+}
+
+// ToolSummary is the text of a call's item.
+func ToolSummary(call harness.Call) string { return harness.Headline(call.Summary, summaryLength) }
 
 // closeOpen stores what is still streaming and withdraws the open questions.
 // Tools and questions outlive a completed turn while it has tasks in the background.

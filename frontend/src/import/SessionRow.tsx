@@ -48,7 +48,9 @@ export function SessionRow({ session, harness, chosen, toggle }: Props) {
         </span>
       </label>
       {session.gone && !thread && <Tag title={`${dir} is gone. Its thread gets a private folder.`}>Folder gone</Tag>}
-      {session.changed && <Tag title="It went on after the import. Importing it again makes a new thread.">Changed</Tag>}
+      {session.changed && (
+        <Tag title="It went on after the import. Importing it again makes a new thread.">Changed</Tag>
+      )}
       {state === "pending" && <span className="text-sm text-muted">Importing…</span>}
       {thread && (
         <a

@@ -19,6 +19,7 @@ import { useDrawer } from "./layout";
 
 const SettingsPage = lazy(async () => ({ default: (await import("../settings/SettingsPage")).SettingsPage }));
 const ArchivedPage = lazy(async () => ({ default: (await import("../sidebar/ArchivedPage")).ArchivedPage }));
+const ImportPage = lazy(async () => ({ default: (await import("../import/ImportPage")).ImportPage }));
 const ProjectPage = lazy(async () => ({ default: (await import("../project/ProjectPage")).ProjectPage }));
 const ContestPage = lazy(async () => ({ default: (await import("../contest/ContestPage")).ContestPage }));
 
@@ -69,6 +70,8 @@ function Screen({ route }: { route: Route }) {
       return <ScheduledPage />;
     case "settings":
       return <SettingsPage section={route.section} />;
+    case "import":
+      return <ImportPage />;
     case "archived":
       return <ArchivedPage />;
     case "project":
