@@ -16,6 +16,7 @@ import (
 	"osmia/core/adopt"
 	"osmia/core/api"
 	"osmia/core/attachment"
+	"osmia/core/contest"
 	"osmia/core/conversation"
 	"osmia/core/git"
 	"osmia/core/platform"
@@ -143,6 +144,7 @@ func (d *daemon) startParts(ctx context.Context) (wait func(), err error) {
 	loops.Go(d.clones.Wait)
 	loops.Go(func() { d.schedules.Run(ctx, time.Now) })
 	loops.Go(func() { search.Index{Store: d.store}.Run(ctx) })
+	loops.Go(func() { contest.Contests{Engine: d.engine}.Recover(ctx) })
 	return func() { loops.Wait(); d.engine.Wait(); d.terminals.Wait() }, nil
 }
 
