@@ -21,6 +21,9 @@ func (w *Worktrees) CheckDisposable(ctx context.Context, id string) error {
 	if !last {
 		return err
 	}
+	if exists(filepath.Join(entryOf(row), "locked")) {
+		return wire.Errorf(wire.Conflict, "the worktree has been locked; run `git worktree unlock .` in %s, or delete the thread with --force", row.Root)
+	}
 	losses, err := w.losses(ctx, row)
 	if err != nil {
 		return wire.Errorf(wire.Conflict, "git cannot tell what deleting %s would lose (%s); archive the thread instead, or delete it with --force", row.Root, said(err))

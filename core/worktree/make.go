@@ -51,7 +51,7 @@ func (w *Worktrees) Attach(ctx context.Context, tx *store.Tx, made store.Worktre
 	return w.save(ctx, tx, made)
 }
 
-// mark is in the environment of every git that fills a worktree, so that one which outlives a crash can be found.
+// mark is in the environment of every git that makes or removes a worktree, so that one which outlives a crash can be found.
 func mark(row store.Worktree) string { return "OSMIA_CHECKOUT=" + row.ID }
 
 // shared runs git on the repository itself, which outlasts any of its checkouts.
@@ -162,6 +162,7 @@ func (w *Worktrees) Remake(id, thread string) error {
 
 func (w *Worktrees) resumeRemake(ctx context.Context, row store.Worktree, thread string) error {
 	defer w.Lock(row.ID)()
+	endCheckout(row)
 	return w.remake(ctx, row, thread)
 }
 

@@ -89,17 +89,21 @@ func (w *Worktrees) deleteBranch(ctx context.Context, row store.Worktree) (gone 
 	return err == nil, ctx.Err()
 }
 
+// entryOf is where git keeps a worktree's index and HEAD. Its name, like the folder's, ends in the row's id.
+func entryOf(row store.Worktree) string {
+	return filepath.Join(row.Repository, "worktrees", filepath.Base(row.Root))
+}
+
 // erase removes the folder and its entry in the repository, in whatever state they are.
 // `git worktree remove` refuses a half-made one, and `prune` would drop the owner's entries too.
 func (w *Worktrees) erase(row store.Worktree) error {
-	endCheckout(row)
 	// Osmia's .git is a file. A folder of that name is a repository that someone else put there.
 	if !isFolder(filepath.Join(row.Root, ".git")) {
 		if err := removeAll(row.Root); err != nil {
 			return err
 		}
 	}
-	entry := filepath.Join(row.Repository, "worktrees", filepath.Base(row.Root))
+	entry := entryOf(row)
 	link, _ := os.ReadFile(filepath.Join(entry, "gitdir"))
 	if moved := strings.TrimSpace(string(link)); moved != "" {
 		if !filepath.IsAbs(moved) {
@@ -114,9 +118,9 @@ func (w *Worktrees) erase(row store.Worktree) error {
 	return removeAll(entry)
 }
 
-// endCheckout ends any git that a crashed daemon left filling the worktree. On SIGTERM git drops its locks.
+// endCheckout ends any git that a crashed daemon left working on the worktree. On SIGTERM git drops its locks.
 func endCheckout(row store.Worktree) {
-	for round := 0; row.State == wire.WorktreeMaking && round < 200; round++ {
+	for round := 0; round < 200; round++ {
 		signal, found := syscall.SIGTERM, false
 		if round >= 100 {
 			signal = syscall.SIGKILL

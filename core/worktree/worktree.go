@@ -57,7 +57,10 @@ func (w *Worktrees) Recover(ctx context.Context) (deleting []string, err error) 
 		case err != nil:
 			return nil, err
 		case len(threads) == 0:
-			w.background(row.ID, func() error { return w.Release(ctx, row.ID) })
+			w.background(row.ID, func() error {
+				endCheckout(row)
+				return w.Release(ctx, row.ID)
+			})
 		case row.Teardown != "":
 			deleting = append(deleting, threads[0])
 		case row.State == wire.WorktreeMaking:

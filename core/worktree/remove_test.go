@@ -1,0 +1,121 @@
+package worktree_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"osmia/core/wire"
+)
+
+func TestDelete(t *testing.T) {
+	r := newRig(t)
+	r.run("work is kept until it is merged", func(r rig) {
+		thread := r.start()
+		r.Write(thread.Dir, "a.txt", "two\n", "né w.txt", "new")
+		r.refuses("2 uncommitted files (a.txt, né w.txt)", "thread", "delete", thread.ID)
+		r.same("whether a refusal archives", thread.Now().Archived, false)
+		r.Run("thread", "archive", thread.ID)
+		r.Run("thread", "restore", thread.ID)
+		r.has(thread.Dir, "a.txt", "two\n", "né w.txt", "new")
+		r.Commit(thread.Dir)
+		r.refuses("1 commit neither merged nor pushed", "thread", "delete", thread.ID)
+		r.Git(r.repo, "merge", "-q", thread.Branch)
+		r.Write(thread.Dir, "ignored/cache/x", "x")
+		r.must(os.Chmod(filepath.Join(thread.Dir, "ignored/cache"), 0o500))
+		r.Run("thread", "delete", thread.ID)
+		r.same("what is left", r.leftovers(), "")
+	})
+	r.run("or pushed, or squashed", func(r rig) {
+		r.Git(r.repo, "init", "-q", "--bare", r.repo+".git")
+		r.Git(r.repo, "remote", "add", "origin", r.repo+".git")
+		pushed, squashed := r.start(), r.start()
+		r.Commit(pushed.Dir, "b", "b")
+		r.Git(pushed.Dir, "push", "-q", "origin", "HEAD")
+		r.Commit(squashed.Dir, "c", "c")
+		r.Commit(squashed.Dir, "d", "d")
+		r.Git(r.repo, "merge", "-q", "--squash", squashed.Branch)
+		r.Commit(r.repo, "e", "e")
+		r.Run("thread", "delete", pushed.ID)
+		r.Run("thread", "delete", squashed.ID)
+		r.same("what is left", r.leftovers(), "")
+	})
+	r.run("commits on a detached head", func(r rig) {
+		thread := r.start()
+		r.Git(thread.Dir, "switch", "-q", "--detach")
+		r.Commit(thread.Dir, "b", "b")
+		r.refuses("1 commit", "thread", "delete", thread.ID)
+	})
+	r.run("what others made stays, even by force", func(r rig) {
+		r.Git(r.repo, "worktree", "add", "-q", "-b", "osmia/mine", r.repo+" unplugged")
+		r.must(os.Rename(r.repo+" unplugged", r.repo+" away"))
+		switched, moved, borrowed := r.start(), r.start(), r.start()
+		r.Git(switched.Dir, "switch", "-qc", "agents-own")
+		r.must(os.Symlink(r.repo, filepath.Join(switched.Dir, "link")))
+		r.Git(r.repo, "worktree", "move", moved.Dir, r.repo+" moved")
+		r.Git(borrowed.Dir, "switch", "-q", "--detach")
+		r.Git(r.repo, "switch", "-q", borrowed.Branch)
+		for _, id := range []string{switched.ID, moved.ID, borrowed.ID} {
+			r.Run("thread", "delete", id, "--force")
+		}
+		for _, branch := range []string{"osmia/mine", "agents-own", moved.Branch, borrowed.Branch} {
+			r.Git(r.repo, "rev-parse", "--verify", branch)
+		}
+		for _, dir := range []string{r.repo, r.repo + " moved", r.repo + " away"} {
+			r.same("the status", r.Git(dir, "status", "--porcelain"), "")
+		}
+	})
+	r.run("a locked worktree", func(r rig) {
+		thread := r.start()
+		r.Git(r.repo, "worktree", "lock", thread.Dir)
+		r.refuses("git worktree unlock", "thread", "delete", thread.ID)
+	})
+	r.run("a thread started in it keeps it, and one based on it moves down", func(r rig) {
+		thread := r.start()
+		guest := r.thread("thread", "new", "--harness", "demo", "--dir", thread.Dir)
+		stacked := r.start("--base", thread.Branch)
+		r.Run("thread", "delete", thread.ID, "--force")
+		r.has(guest.Dir, "a.txt", "one\n")
+		r.Run("thread", "delete", guest.ID)
+		r.same("the base", stacked.Now().Worktree.Base, "trunk")
+	})
+	r.run("the repository has gone", func(r rig) {
+		thread := r.start()
+		r.must(os.RemoveAll(r.repo))
+		r.refuses("cannot tell", "thread", "delete", thread.ID)
+		r.Run("thread", "delete", thread.ID, "--force")
+		r.has(thread.Dir, "a.txt", absent)
+	})
+}
+
+func TestRemovedByHand(t *testing.T) {
+	r := newRig(t)
+	r.run("it is reported and made again", func(r rig) {
+		r.Write(r.repo, ".env", "secret")
+		thread := r.start()
+		thread.Ask("!say awake")
+		r.Commit(thread.Dir, "b", "committed")
+		r.refuses("is not missing", "worktree", "remake", thread.ID)
+		r.must(os.RemoveAll(thread.Dir))
+		r.same("the state", thread.Now().Worktree.State, wire.WorktreeMissing)
+		r.same("the way out", strings.Contains(thread.Finish(thread.Send("!say lost")).Reason, "osmia worktree remake"), true)
+		r.refuses("1 commit", "thread", "delete", thread.ID)
+		r.Run("worktree", "remake", thread.ID)
+		thread.Ask("!run cat b .env > seen")
+		r.has(thread.Dir, "seen", "committedsecret")
+	})
+	r.run("with its branch", func(r rig) {
+		thread := r.start()
+		r.Git(r.repo, "worktree", "remove", thread.Dir)
+		r.Git(r.repo, "branch", "-D", thread.Branch)
+		r.Write(thread.Dir, "mine", "mine")
+		r.refuses("move that folder away", "worktree", "remake", thread.ID)
+		r.must(os.RemoveAll(thread.Dir))
+		r.Run("worktree", "remake", thread.ID)
+		r.same("the branch", r.Git(thread.Dir, "branch", "--show-current"), thread.Branch)
+		r.must(os.RemoveAll(thread.Dir))
+		r.Run("thread", "delete", thread.ID)
+		r.same("what is left", r.leftovers(), "")
+	})
+}
