@@ -31,7 +31,10 @@ func (e *Engine) CreateThread(ctx context.Context, caller Caller, in wire.NewThr
 	tab.Thread = thread.ID
 	var tree store.Worktree
 	if err = e.checkSetup(ctx, &tab, thread.Folders); err == nil && in.Worktree {
-		tree, err = e.Worktrees.Make(ctx, worktree.Request{Source: thread.Folders[0], Base: in.Base, Commit: in.Commit, About: cmp.Or(in.Title, in.About)})
+		tree, err = e.Worktrees.Make(ctx, worktree.Request{
+			Source: thread.Folders[0], Base: in.Base, Commit: in.Commit, About: cmp.Or(in.Title, in.About),
+			Unvetted: !caller.IsOwner() && tab.Permissions != wire.ModeFull && in.Base+in.Commit != "",
+		})
 	}
 	var made string
 	if err == nil {

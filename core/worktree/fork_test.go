@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"osmia/core/wire"
@@ -50,8 +51,6 @@ func TestHarnesses(t *testing.T) {
 			r.has(fork.Dir, "port", fmt.Sprintln(fork.Worktree.Port))
 			requests := r.Model.Requests()
 			r.same("its own history", slices.Contains(requests[len(requests)-1].Prompts(), "before the fork"), true)
-			fork.Ask("!run git add port && git commit -m Ported")
-			r.same("the commit", r.Git(r.repo, "log", "-1", "--format=%s", fork.Branch), "Ported")
 
 			// The gate's boundary is the worktree.
 			r.Run("thread", "permissions", fork.ID, "edits")
@@ -62,6 +61,18 @@ func TestHarnesses(t *testing.T) {
 			fork.Answer(wire.AnswerDeny)
 			fork.Finish(prompt)
 			r.same("what it wrote outside", read(stray), absent)
+
+			commit := "!run git add port && git commit -m Ported"
+			if harness == "codex" {
+				// Its sandbox lets it read the repository and write the worktree. A commit must leave that.
+				fork.Ask("!run git status --short > status")
+				r.same("the status", strings.Contains(read(fork.Dir, "status"), "?? port"), true)
+				commit = `!tool exec_command {"cmd":"git add port && git commit -m Ported","sandbox_permissions":"require_escalated","justification":"To commit."}`
+			}
+			prompt = fork.Send(commit)
+			fork.Answer(wire.AnswerAllow)
+			fork.Finish(prompt)
+			r.same("the commit", r.Git(r.repo, "log", "-1", "--format=%s", fork.Branch), "Ported")
 		})
 	}
 }

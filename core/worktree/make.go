@@ -43,7 +43,10 @@ func (w *Worktrees) Make(ctx context.Context, in Request) (store.Worktree, error
 	if err != nil {
 		return store.Worktree{}, errors.Join(err, w.Release(w.lifetime, row.ID))
 	}
-	return w.furnish(ctx, row), nil
+	if row = w.furnish(ctx, row); in.Unvetted && row.State == wire.WorktreeSetup {
+		row = failed(row, "An agent chose this worktree's base, so its setup script has not been run.", "")
+	}
+	return row, nil
 }
 
 // Attach belongs in the transaction that adds the worktree's first thread.

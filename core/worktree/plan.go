@@ -32,6 +32,8 @@ type Request struct {
 	About string
 	// From is a checkout to start as a copy of, uncommitted files and all, instead of from Base.
 	From string
+	// Unvetted means that an agent chose where to start. A setup runs that branch's code outside the gate, so it waits for the owner.
+	Unvetted bool
 }
 
 // plan decides everything about a worktree but its port, and changes nothing.

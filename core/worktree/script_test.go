@@ -75,6 +75,15 @@ func TestSetup(t *testing.T) {
 		r.same("the problem", r.reaches(thread, wire.WorktreeFailed).Problem, "The setup script was interrupted.")
 		r.has(r.repo, "runs", "run\n")
 	})
+	r.run("it waits for the owner if an agent chose the base", func(r rig) {
+		r.scripts(map[string]any{"setup": "true"})
+		agent := r.thread("thread", "new", "--harness", "demo", "--permissions", "edits", "--dir", r.repo)
+		prompt := agent.Send("!run osmia thread new --harness demo --dir . --worktree --base trunk --title child")
+		agent.Answer(wire.AnswerAllow)
+		agent.Finish(prompt)
+		child := r.thread("thread", "show", "child")
+		r.same("the state and terminal", string(child.Worktree.State)+child.Worktree.Terminal, "failed")
+	})
 	r.run("nothing of another branch runs", func(r rig) {
 		r.Git(r.repo, "switch", "-qc", "theirs")
 		theirs := fmt.Sprintf("touch %q", filepath.Join(r.repo, "theirs"))

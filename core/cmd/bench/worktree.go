@@ -1,3 +1,38 @@
 package main
 
-var worktreeBenchmarks []benchmark
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"osmia/core/testbed"
+)
+
+var worktreeBenchmarks = []benchmark{{"worktree", newWorktree}}
+
+// newWorktree times the whole command on both sides. Nothing is removed between rounds, which would burden the next.
+func newWorktree(ctx context.Context) ([]row, error) {
+	return inProfile(func(p *testbed.Profile) ([]row, error) {
+		if err := makeRepository(ctx, p); err != nil {
+			return nil, err
+		}
+		if err := osmia(ctx, p, "daemon", "start")(); err != nil {
+			return nil, err
+		}
+		made := 0
+		medians, err := interleave(3,
+			timed(osmia(ctx, p, "thread", "new", "--harness", "demo", "--dir", p.Dir, "--worktree")),
+			timed(func() error {
+				made++
+				_, err := p.RunGit(ctx, p.Dir, "worktree", "add", "--quiet", filepath.Join(p.User, fmt.Sprint("plain-", made)))
+				return err
+			}))
+		if err != nil {
+			return nil, err
+		}
+		return []row{{
+			what: "thread with a worktree, 50,000 files", ours: medians[0], baseline: medians[1], unit: "ms", against: "git worktree add",
+			target: "within 1.2x", met: medians[0] <= 1.2*medians[1],
+		}}, nil
+	})
+}
