@@ -120,7 +120,7 @@ func (w *Worktrees) erase(row store.Worktree) error {
 
 // endCheckout ends any git that a crashed daemon left working on the worktree. On SIGTERM git drops its locks.
 func endCheckout(row store.Worktree) {
-	for round := 0; round < 200; round++ {
+	for round := range 200 {
 		signal, found := syscall.SIGTERM, false
 		if round >= 100 {
 			signal = syscall.SIGKILL
