@@ -1,8 +1,6 @@
 package api
 
 import (
-	"context"
-
 	"osmia/core/changes"
 	"osmia/core/wire"
 )
@@ -13,27 +11,21 @@ func (s *server) bindChanges() {
 	bind(s, wire.CountChanges, c.Count)
 	bind(s, wire.ReadPatches, c.Patches)
 	bind(s, wire.ReadSides, c.Sides)
-	bindLater(s, wire.StageChanges)
-	bindLater(s, wire.DiscardChanges)
-	bindLater(s, wire.ListDiscards)
-	bindLater(s, wire.UndoDiscard)
-	bindLater(s, wire.SendComments)
-	bindLater(s, wire.OpenInEditor)
-	bindLater(s, wire.ListEditors)
-	bindLater(s, wire.GetStanding)
-	bindLater(s, wire.ListCommits)
-	bindLater(s, wire.DraftMessage)
-	bindLater(s, wire.MakeCommit)
-	bindLater(s, wire.PushBranch)
-	bindLater(s, wire.ProposeBranch)
-	bindLater(s, wire.MergeBranch)
-	bindLater(s, wire.ContinueMerge)
-	bindLater(s, wire.AbortMerge)
-	bindLater(s, wire.AssignConflict)
-}
-
-func bindLater[In, Out any](s *server, op wire.Op[In, Out]) {
-	bind(s, op, func(context.Context, In) (out Out, err error) {
-		return out, wire.Errorf(wire.Unavailable, "%s is not available in this build", op.Name)
-	})
+	bind(s, wire.StageChanges, c.Stage)
+	bind(s, wire.DiscardChanges, c.Discard)
+	bind(s, wire.ListDiscards, c.Discards)
+	bind(s, wire.UndoDiscard, c.Undo)
+	bind(s, wire.SendComments, c.Comment)
+	bind(s, wire.OpenInEditor, c.OpenEditor)
+	bind(s, wire.ListEditors, noInput(c.Editors))
+	bind(s, wire.GetStanding, c.Standing)
+	bind(s, wire.ListCommits, c.Commits)
+	bind(s, wire.DraftMessage, c.Draft)
+	bind(s, wire.MakeCommit, c.Commit)
+	bind(s, wire.PushBranch, c.Push)
+	bind(s, wire.ProposeBranch, c.Propose)
+	bind(s, wire.MergeBranch, c.Merge)
+	bind(s, wire.ContinueMerge, c.Continue)
+	bind(s, wire.AbortMerge, c.Abort)
+	bind(s, wire.AssignConflict, c.Resolve)
 }

@@ -58,7 +58,8 @@ func (k checkout) baseOf(ctx context.Context, current string) (b base) {
 		b = k.findBase(ctx, k.thread.Worktree.Base)
 	}
 	if b.name == "" {
-		b = k.findBase(ctx, k.defaultBranch(ctx))
+		name, _ := k.DefaultBranch(ctx)
+		b = k.findBase(ctx, name)
 	}
 	if b.name == current {
 		return base{}
@@ -125,8 +126,4 @@ func (k checkout) forkPoint(ctx context.Context) (string, error) {
 		return "", nothingToCompare("this branch shares no commit with %s; if the clone is shallow, run `git fetch --unshallow`", b.name)
 	}
 	return fork, nil
-}
-
-func (k checkout) defaultBranch(ctx context.Context) string {
-	return strings.TrimPrefix(k.ask(ctx, "symbolic-ref", "--quiet", remoteRefs+"origin/HEAD"), remoteRefs)
 }

@@ -19,7 +19,7 @@ import (
 type Changes struct {
 	Engine *conversation.Engine
 
-	// writing holds a mutex for each checkout's root.
+	// writing holds, for each checkout's root, a channel that whoever changes it fills.
 	writing sync.Map
 }
 

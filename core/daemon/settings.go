@@ -17,7 +17,7 @@ func (d *daemon) getSettings(context.Context) (wire.Settings, error) {
 	s, _ := d.settings()
 	return wire.Settings{
 		Path: d.file.Path, Harness: s.Harness, Permissions: s.Permissions,
-		Fallback: s.Fallback, AutoTitles: s.AutoTitles, HandoffAt: s.HandoffAt, Reviewer: s.Reviewer,
+		Fallback: s.Fallback, AutoTitles: s.AutoTitles, HandoffAt: s.HandoffAt, Reviewer: s.Reviewer, Editor: s.Editor,
 	}, nil
 }
 

@@ -134,7 +134,7 @@ func (r Repo) withScratchIndex(ctx context.Context, tree string, paths []string,
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	scratch := r.With("GIT_INDEX_FILE=" + filepath.Join(dir, "index")).configured(
+	scratch := r.With("GIT_INDEX_FILE="+filepath.Join(dir, "index")).Configured(
 		"core.splitIndex", "false", "core.ignoreStat", "false", "core.sparseCheckout", "false", "core.untrackedCache", "false", "core.hooksPath", os.DevNull)
 	if _, err := scratch.Feed(ctx, strings.NewReader(orders.String()), "update-index", "-z", "--index-info"); err != nil {
 		return err
@@ -142,11 +142,11 @@ func (r Repo) withScratchIndex(ctx context.Context, tree string, paths []string,
 	return work(scratch)
 }
 
-// configured overrides settings, given as a key and its value in turn, the way that -c does.
-func (r Repo) configured(pairs ...string) Repo {
+// Configured overrides settings, given as a key and its value in turn, the way that -c does.
+func (r Repo) Configured(pairs ...string) Repo {
 	var list []string
 	for pair := range slices.Chunk(pairs, 2) {
-		list = append(list, "'"+pair[0]+"="+pair[1]+"'")
+		list = append(list, "'"+strings.ReplaceAll(pair[0]+"="+pair[1], "'", `'\''`)+"'")
 	}
 	return r.With("GIT_CONFIG_PARAMETERS=" + strings.Join(list, " "))
 }

@@ -23,16 +23,7 @@ func OpenURL(address string) error {
 	if !web && (err != nil || parsed.Scheme != "mailto") {
 		return fmt.Errorf("cannot open %q: only http, https and mailto links open; copy it if you trust it", address)
 	}
-	command := exec.Command(opener, parsed.String())
-	exited, err := startDetached(command)
-	if err == nil {
-		// xdg-open may live as long as the browser that it starts, so only a quick failure shows.
-		select {
-		case err = <-exited:
-		case <-time.After(time.Second):
-		}
-	}
-	if err != nil {
+	if err := startBriefly(exec.Command(opener, parsed.String())); err != nil {
 		return fmt.Errorf("%s could not open the link (%w); set a default browser, or copy the link", opener, err)
 	}
 	return nil

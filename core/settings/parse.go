@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	topKeys     = "park_after, default_harness, default_permissions, fallback_harness, reviewer, auto_titles, handoff_at and [harness.NAME]"
+	topKeys     = "park_after, default_harness, default_permissions, fallback_harness, reviewer, auto_titles, handoff_at, editor and [harness.NAME]"
 	harnessKeys = "enabled and command or, for one of your own, enabled, acp, terminal, label and quiet"
 	// maxFaults keeps the report short when the file is something else altogether.
 	maxFaults = 5
@@ -97,12 +97,28 @@ func (r *reading) readTop(e entry) error {
 		return take(&r.AutoTitles, e, boolean)
 	case "handoff_at":
 		return take(&r.HandoffAt, e, percentage)
+	case "editor":
+		return take(&r.Editor, e, r.editor)
 	case "harness":
 		if e.shape != plain {
 			return nil
 		}
 	}
 	return unknownKey(e, "the settings are "+topKeys)
+}
+
+func (r *reading) editor(value any) (string, error) {
+	if value == "" {
+		return "", nil
+	}
+	line, err := word(value)
+	if err != nil {
+		return "", err
+	}
+	if r.EditorCommand, err = commandLine(line); err != nil {
+		return "", isNot(value, `a name such as "zed", or words that need no shell, such as "mate --line {line} {file}"`)
+	}
+	return line, nil
 }
 
 func (r *reading) harnessName(value any) (string, error) {

@@ -35,6 +35,9 @@ type Settings struct {
 	AutoTitles         bool
 	// HandoffAt is the percentage of context at which a conversation moves to a fresh session, or 0 for never.
 	HandoffAt int
+	// Editor is a known editor's name or a command line, as written, and EditorCommand its words. Empty means any.
+	Editor        string
+	EditorCommand []string
 }
 
 // Definition is an ACP agent or a terminal program that the owner uses as a harness.

@@ -81,6 +81,14 @@ type Decision struct {
 	Shown   string
 }
 
+type Discard struct {
+	ID      string
+	Thread  string
+	Root    string
+	Created int64
+	Files   []byte
+}
+
 type Fact struct {
 	Name  string
 	Value string
@@ -167,6 +175,13 @@ type Prompt struct {
 	Created      int64
 	Started      int64
 	Text         string
+}
+
+type Proposal struct {
+	Thread string
+	Root   string
+	Branch string
+	Url    string
 }
 
 type Rewind struct {

@@ -61,12 +61,14 @@ type Commit struct {
 	Subject string    `json:"subject"`
 	Author  string    `json:"author"`
 	Time    time.Time `json:"time"`
+	Output  string    `json:"output,omitempty" doc:"For a commit just made, the end of what its hooks printed."`
 }
 
 // DraftQuery says what to draft.
 type DraftQuery struct {
 	FolderRef
 	PullRequest bool `json:"pullRequest,omitempty" doc:"Describe the branch instead of the next commit."`
+	All         bool `json:"all,omitempty" doc:"The commit will take everything, even if some files are staged."`
 }
 
 // DraftedMessage is a subject line, then perhaps a blank line and a body.
@@ -93,6 +95,7 @@ type Pushed struct {
 	Remote string `json:"remote"`
 	Branch string `json:"branch"`
 	Head   string `json:"head"`
+	Output string `json:"output,omitempty" doc:"The end of what hooks and the remote printed."`
 }
 
 // NewPullRequest describes a pull request to open.

@@ -2702,6 +2702,8 @@ export interface components {
         Commit: {
             author: string;
             id: string;
+            /** @description For a commit just made, the end of what its hooks printed. */
+            output?: string;
             subject: string;
             /** Format: date-time */
             time: string;
@@ -2840,6 +2842,8 @@ export interface components {
             thread: string;
         };
         DraftQuery: {
+            /** @description The commit will take everything, even if some files are staged. */
+            all?: boolean;
             /** @description One of the thread's folders. The default is the one that it works in. */
             folder?: string;
             /** @description Describe the branch instead of the next commit. */
@@ -3633,6 +3637,8 @@ export interface components {
         Pushed: {
             branch: string;
             head: string;
+            /** @description The end of what hooks and the remote printed. */
+            output?: string;
             remote: string;
         };
         Question: {

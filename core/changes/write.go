@@ -1,0 +1,135 @@
+package changes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"osmia/core/wire"
+)
+
+const (
+	// writeLimit ends a hook or a transfer that will never finish.
+	writeLimit = 15 * time.Minute
+	// lockPatience is how long another git gets to let go of the index.
+	lockPatience = 2 * time.Second
+	lockPause    = 25 * time.Millisecond
+	// outputBytes is how much of the end of a command's output is kept.
+	outputBytes = 8 << 10
+)
+
+// noQuestions keeps git, ssh and credential helpers from opening a prompt that nobody may be there to answer.
+var noQuestions = []string{"GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never"}
+
+// write runs work that changes a repository, one piece at a time in each checkout.
+// Once begun it goes on when its caller leaves, since half a rebase is worse than a whole one.
+func write[T any](ctx context.Context, c *Changes, ref wire.FolderRef, work func(context.Context, checkout) (T, error)) (none T, err error) {
+	k, err := c.open(ctx, ref)
+	if err != nil {
+		return none, err
+	}
+	k.Repo = k.With(noQuestions...)
+	slot, _ := c.writing.LoadOrStore(k.Dir, make(chan struct{}, 1))
+	turn := slot.(chan struct{})
+	select {
+	case turn <- struct{}{}:
+		defer func() { <-turn }()
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeLimit)
+	defer cancel()
+	return work(ctx, k)
+}
+
+// edit is write for work that needs the index.
+func edit[T any](ctx context.Context, c *Changes, ref wire.FolderRef, work func(context.Context, checkout) (T, error)) (T, error) {
+	return write(ctx, c, ref, func(ctx context.Context, k checkout) (none T, err error) {
+		lock := filepath.Join(k.gitDir(ctx), "index.lock")
+		for began := time.Now(); exists(lock); time.Sleep(lockPause) {
+			if time.Since(began) > lockPatience {
+				return none, wire.Errorf(wire.Conflict, "another git is using this repository; try again when it is done or, if none is running, delete %s", lock)
+			}
+		}
+		return work(ctx, k)
+	})
+}
+
+func (k checkout) gitDir(ctx context.Context) string {
+	return k.ask(ctx, "rev-parse", "--absolute-git-dir")
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// tail keeps the end of what is written to it.
+type tail struct{ data []byte }
+
+func (t *tail) Write(p []byte) (int, error) {
+	t.data = append(t.data, p...)
+	t.data = t.data[max(0, len(t.data)-outputBytes):]
+	return len(p), nil
+}
+
+// aloud runs a command that the owner should hear: it returns the end of all that it and its hooks printed, as plain text.
+func aloud(ctx context.Context, command *exec.Cmd, input string) (string, error) {
+	var output tail
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(input), &output, &output
+	err := command.Run()
+	said := strings.TrimSpace(ansi.Strip(strings.ToValidUTF8(string(output.data), "")))
+	switch {
+	case errors.Is(err, exec.ErrWaitDelay):
+		// It succeeded, and something that a hook left running holds its output open.
+		return said, nil
+	case err != nil && ctx.Err() != nil:
+		said += "\nIt did not finish in time, and was stopped."
+	}
+	return said, err
+}
+
+func (k checkout) aloud(ctx context.Context, args ...string) (string, error) {
+	return aloud(ctx, k.Command(ctx, args...), "")
+}
+
+// rejected matches a push that would have dropped the remote's commits.
+const rejected = `\[rejected\].*\((fetch first|non-fast-forward|stale info)\)`
+
+// diagnoses put in Osmia's words the failures whose fix is known.
+var diagnoses = []struct{ pattern, advice string }{
+	{`Please tell me who you are|unable to auto-detect email|empty ident name|auto-detection is disabled`, "git does not know who you are; set user.name and user.email with `git config --global`"},
+	{`could not read (Username|Password)|Authentication failed|Permission denied \(publickey`, "the remote wants credentials that git does not have; store them with a credential helper or ssh-add"},
+	{`Host key verification failed`, "ssh does not know or trust that host; connect to it once from a terminal"},
+	{`gpg failed to sign|failed to write commit object`, "git could not sign it; unlock your signing key and try again"},
+	{rejected, "the remote has commits that this branch lacks; pull them first"},
+}
+
+// failure is one sentence, a blank line and what git printed.
+func failure(what, said string) error {
+	advice := "mend what git reports and try again"
+	for _, d := range diagnoses {
+		if regexp.MustCompile(d.pattern).MatchString(said) {
+			advice = d.advice
+			break
+		}
+	}
+	return wire.Errorf(wire.Conflict, "%s", strings.TrimSpace(what+": "+advice+"\n\n"+said))
+}
+
+// some names the first few of a list.
+func some(names []string) string {
+	const shown = 3
+	if len(names) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	}
+	return strings.Join(names, ", ")
+}

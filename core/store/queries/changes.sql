@@ -1,0 +1,20 @@
+-- name: AddDiscard :exec
+INSERT INTO discards (id, thread, root, created, files) VALUES (?, ?, ?, ?, ?);
+
+-- name: DiscardsOf :many
+SELECT * FROM discards WHERE thread = ? AND root = ? ORDER BY rowid DESC;
+
+-- name: DiscardIDs :many
+SELECT id FROM discards;
+
+-- name: DeleteDiscard :exec
+DELETE FROM discards WHERE id = ?;
+
+-- name: DeleteDiscardsBefore :exec
+DELETE FROM discards WHERE created < ?;
+
+-- name: SaveProposal :exec
+INSERT OR REPLACE INTO proposals (thread, root, branch, url) VALUES (?, ?, ?, ?);
+
+-- name: GetProposal :one
+SELECT url FROM proposals WHERE thread = ? AND root = ? AND branch = ?;
