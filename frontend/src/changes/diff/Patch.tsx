@@ -124,8 +124,8 @@ const Cell = memo(function Cell({ line, side, paint, marked, pickable }: CellPro
       data-marked={marked || undefined}
     >
       <Gutter className="diff-gutter" data-mark={line.sign === "-" ? "−" : line.sign} {...button}>
-        {side !== "new" && <span>{line.old}</span>}
-        {side !== "old" && <span>{line.new}</span>}
+        {side !== "new" && <span data-number={line.old} />}
+        {side !== "old" && <span data-number={line.new} />}
       </Gutter>
       <div className="diff-code">
         {paint(line).map(({ text, syntax, changed }, at) =>
