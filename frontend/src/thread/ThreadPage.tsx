@@ -8,6 +8,7 @@ import { usePickedFolder } from "../project/picked";
 import { ActionButton, FolderPicker } from "../project/Toolbar";
 import { shortcut } from "../shell/layout";
 import { Page } from "../shell/Page";
+import { placeActions } from "../sidebar/actions";
 import { toggleTerminal, usePrefs } from "../state/prefs";
 import { useStore, useThread } from "../state/store";
 import { closeLog, openLog } from "../state/sync";
@@ -18,7 +19,7 @@ import { savedPlace } from "../transcript/place";
 import { Transcript, type TranscriptHandle } from "../transcript/Transcript";
 import { Button, IconButton } from "../ui/Button";
 import { Empty, Failed, Loading } from "../ui/Empty";
-import { MoreMenu } from "../ui/Menu";
+import { grouped, MoreMenu } from "../ui/Menu";
 import { newThread, threadActions } from "./actions";
 import { AgentPane } from "./AgentPane";
 import { titleOf } from "./state";
@@ -106,7 +107,7 @@ function Bar({ thread, terminal }: { thread: Thread; terminal: boolean }) {
             onClick={() => toggleTerminal(thread.id)}
           />
         )}
-        <MoreMenu label="Thread actions" actions={[findAction, ...threadActions(thread)]} />
+        <MoreMenu label="Thread actions" actions={grouped([findAction], placeActions(thread), threadActions(thread))} />
       </div>
     </>
   );

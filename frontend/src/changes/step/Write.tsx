@@ -1,7 +1,7 @@
 import { Dialog } from "@base-ui/react/dialog";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Sparkles } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
 import { useStore } from "zustand";
 import { call } from "../../api/client";
 import { openOutside } from "../../api/desktop";
@@ -15,6 +15,7 @@ import { report, toasts } from "../../ui/toast";
 import { act } from "../live";
 import { placeOf, type FolderRef, type Standing } from "../types";
 import { push } from "./steps";
+import { tell } from "./tell";
 
 interface Props {
   at: FolderRef;
@@ -32,10 +33,10 @@ function Commit(props: Props) {
   const { changed, staged, branch, remote } = standing;
   const [all, setAll] = useState(false);
   async function submit(message: string, andPush: boolean) {
-    const { subject } = await act("repo.commit", { ...at, message, all });
+    const { subject, output } = await act("repo.commit", { ...at, message, all });
     // The commit stands even if the push fails, so that is reported apart.
-    if (andPush) push(at).catch(report);
-    else toasts.add({ title: `Committed “${subject}”` });
+    if (andPush) void push(at);
+    else tell(`Committed “${subject}”`, output);
   }
   const files = staged && !all ? count(staged, "staged file") : count(changed, "file");
   return (
@@ -44,6 +45,7 @@ function Commit(props: Props) {
       title="Commit"
       description={`${files}, ${branch ? `on ${branch}` : "on no branch"}`}
       label="Commit message"
+      all={all}
       other={branch && remote ? "Commit and push" : undefined}
       submit={submit}
     >
@@ -86,6 +88,8 @@ interface FormProps extends Props {
   title: string;
   description: string;
   label: string;
+  /** The commit will have what is not staged too. */
+  all?: boolean;
   /** A second way to submit. */
   other: string | undefined;
   submit(message: string, other: boolean): Promise<void>;
@@ -93,13 +97,13 @@ interface FormProps extends Props {
 }
 
 /** What the owner types is kept until it is used, and a draft that arrives late never replaces it. */
-function useMessage({ at, pullRequest = false }: Props) {
+function useMessage({ at, pullRequest = false, all }: FormProps) {
   const kept = draftFor(`${pullRequest ? "proposal" : "commit"}.${placeOf(at)}`);
   const typed = useStore(kept.store, ({ text }) => text);
   const [own, setOwn] = useState(typed !== "");
   const draft = useQuery({
-    queryKey: ["repo.draft", at, pullRequest],
-    queryFn: () => call("repo.draft", { ...at, pullRequest }),
+    queryKey: ["repo.draft", at, pullRequest, all],
+    queryFn: () => call("repo.draft", { ...at, pullRequest, all }),
     enabled: !own,
     staleTime: Infinity,
     gcTime: 0,
@@ -124,14 +128,14 @@ function Form(props: FormProps) {
   const { title, description, label, other, submit, children } = props;
   const { draft, own, text, edit, redraft, used } = useMessage(props);
   const send = useMutation({ mutationFn: (other: boolean) => submit(text.trim(), other), onSuccess: used });
+  const field = useRef<HTMLTextAreaElement>(null);
   const ready = text.trim() !== "" && !send.isPending;
   const drafting = draft.isFetching && !own;
   // If the dialog is closed meanwhile, a failure must still be told.
   const go = (other: boolean) => {
-    const field = document.getElementById("message");
     if (!ready) return;
     edit(text);
-    send.mutateAsync(other, { onSuccess: closeModal }).catch((error) => field?.isConnected || report(error));
+    send.mutateAsync(other, { onSuccess: closeModal }).catch((error) => field.current ?? report(error));
   };
   const hint = own || drafting ? "" : (draft.error?.message ?? (draft.data?.plain && "Drafted without a model."));
   return (
@@ -139,7 +143,7 @@ function Form(props: FormProps) {
       <Dialog.Title className="text-lg font-semibold">{title}</Dialog.Title>
       <Dialog.Description className="mt-1 wrap-anywhere text-muted">{description}</Dialog.Description>
       <textarea
-        id="message"
+        ref={field}
         aria-label={label}
         placeholder={drafting ? "Drafting… or write your own." : label}
         value={text}

@@ -11,17 +11,17 @@ import {
   SquareArrowOutUpRight,
 } from "lucide-react";
 import { lazy, Suspense, type ComponentProps } from "react";
-import { call, type Input, type Output } from "../../api/client";
+import { call, messageOf, type Input, type Output } from "../../api/client";
 import { openOutside } from "../../api/desktop";
 import { queries } from "../../api/queries";
 import type { Thread } from "../../api/types";
 import { targetOf } from "../../tabs/selected";
 import { grouped, type Action } from "../../ui/Menu";
 import { Ask, showModal } from "../../ui/Modal";
-import { toasts } from "../../ui/toast";
 import { act } from "../live";
 import type { FolderRef, Standing } from "../types";
 import { showScope } from "../view";
+import { tell } from "./tell";
 
 const Write = lazy(() => import("./Write"));
 
@@ -36,27 +36,32 @@ export interface Step extends Action {
 
 export const stepKey = ({ thread, folder }: FolderRef) => ["step", thread, folder];
 
-/** Runs slow work so that the button shows it, wherever it was started. A second start meanwhile does nothing. */
+/** Runs slow work so that the button shows it, and tells of a failure. A second start meanwhile does nothing. */
 async function working(at: FolderRef, doing: string, work: () => Promise<unknown>) {
   const mutationKey = stepKey(at);
   if (queries.isMutating({ mutationKey })) return;
-  await queries.getMutationCache().build(queries, { mutationKey, mutationFn: work }).execute(doing);
+  try {
+    await queries.getMutationCache().build(queries, { mutationKey, mutationFn: work }).execute(doing);
+  } catch (error) {
+    const [title = "", ...output] = messageOf(error).split("\n\n");
+    tell(title, output.join("\n\n"), "error");
+  }
 }
 
 export const push = (at: FolderRef, force = false) =>
   working(at, "Pushing…", async () => {
-    const { remote, branch } = await act("repo.push", { ...at, force });
-    toasts.add({ title: `Pushed ${branch} to ${remote}` });
+    const { remote, branch, output } = await act("repo.push", { ...at, force });
+    tell(`Pushed ${branch} to ${remote}`, output);
   });
 
-function tell(at: FolderRef, { summary, conflicts }: Output<"repo.merge">) {
+function merged(at: FolderRef, { summary, conflicts }: Output<"repo.merge">) {
   if (conflicts?.length) showScope(at, { scope: "uncommitted" });
-  else toasts.add({ title: summary });
+  else tell(summary);
 }
 
 const merge = (at: FolderRef, direction: Input<"repo.merge">["direction"], rebase = false) =>
   working(at, rebase ? "Rebasing…" : "Merging…", async () => {
-    tell(at, await act("repo.merge", { ...at, direction, rebase }));
+    merged(at, await act("repo.merge", { ...at, direction, rebase }));
   });
 
 const ask = (props: ComponentProps<typeof Ask>) => () => showModal(<Ask {...props} />);
@@ -100,7 +105,7 @@ function settling(thread: Thread, at: FolderRef, { operation, conflicts }: Stand
       icon: Play,
       next: "continue",
       settles: true,
-      run: () => working(at, "Continuing…", async () => tell(at, await act("repo.continue", at))),
+      run: () => working(at, "Continuing…", async () => merged(at, await act("repo.continue", at))),
     },
     operation && {
       label: `Abort the ${operation}…`,
