@@ -1,7 +1,7 @@
 import type { Locator, Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { expectAccessible } from "./axe";
-import { button, rig, sidebar } from "./rig";
+import { button, replies, rig, sidebar } from "./rig";
 
 const lab = rig();
 
@@ -96,4 +96,25 @@ test("archived threads are filtered and restored on their own screen", async () 
   await button(page, "Restore Old lexer").click();
   await link(page, "Old lexer").waitFor();
   await page.getByText("No archived thread matches").waitFor();
+});
+
+test("the palette finds a thread by its section, and reaches projects and the other screens", async () => {
+  const { id } = await lab.daemon.thread({ title: "Filed away" });
+  await lab.daemon.turn(id, "!say Done.");
+  await lab.daemon.call("section.add", { name: "Zeppelin", threads: [id] });
+  const project = await lab.daemon.call("project.add", { name: "Kiosk", folders: [] });
+  const page = await lab.open("#/inbox");
+  async function run(query: string, option: string) {
+    await button(page, "Search").click();
+    await page.getByRole("combobox").fill(query);
+    await page.getByRole("option", { name: option }).first().click();
+  }
+  await run("kiosk", "Project settings: Kiosk");
+  await page.waitForURL(`**/#/project/${project.id}`);
+  await run("import", "Import sessions");
+  await page.waitForURL("**/#/import");
+  await run("zeppelin", "Filed away");
+  await replies(page).getByText("Done.").waitFor();
+  await run("rewind", "Rewind the last turn");
+  await page.getByRole("dialog").getByRole("heading", { name: "Rewind" }).waitFor();
 });

@@ -1,5 +1,5 @@
 import { FolderPlus } from "lucide-react";
-import { addFolder, draftIn } from "../project/actions";
+import { addFolder, addProject, draftIn } from "../project/actions";
 import { Button } from "../ui/Button";
 import { Logo } from "../ui/Logo";
 import { Section } from "../ui/Section";
@@ -26,12 +26,19 @@ export function FirstRun() {
                 <FolderPlus />
                 Add a folder…
               </Button>
+              <Button onClick={() => addProject("clone").catch(report)}>Clone a repository…</Button>
               <Button look="quiet" onClick={() => draftIn("")}>
                 Start without one
               </Button>
             </div>
           </div>
         </Section>
+        <p className="text-center text-muted">
+          Already working with an agent?{" "}
+          <a href="#/import" className="text-ink underline decoration-faint/60 underline-offset-2">
+            Import its sessions
+          </a>
+        </p>
       </div>
     </div>
   );

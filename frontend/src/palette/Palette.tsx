@@ -18,6 +18,11 @@ import { search } from "./search";
 const group =
   "**:[[cmdk-group-heading]]:px-2.5 **:[[cmdk-group-heading]]:py-1.5 **:[[cmdk-group-heading]]:text-xs **:[[cmdk-group-heading]]:font-medium **:[[cmdk-group-heading]]:text-muted";
 
+function hintOf({ archived, unread, state }: Thread) {
+  if (archived) return "Archived";
+  return unread && state === "idle" ? "Unread" : stateWords[state];
+}
+
 export function Palette() {
   const [query, setQuery] = useState("");
   const route = useRoute();
@@ -51,12 +56,7 @@ export function Palette() {
           {found.length > 0 && (
             <Command.Group heading={query ? "Threads" : "Recent threads"}>
               {found.map((thread) => (
-                <Entry
-                  key={thread.id}
-                  id={thread.id}
-                  hint={thread.archived ? "Archived" : stateWords[thread.state]}
-                  run={() => navigate(threadHref(thread.id))}
-                >
+                <Entry key={thread.id} id={thread.id} hint={hintOf(thread)} run={() => navigate(threadHref(thread.id))}>
                   <StateMark state={thread.state} unread={thread.unread} />
                   <span className="truncate">{titleOf(thread)}</span>
                   <span className="max-w-40 shrink-0 truncate text-muted">{projectOf(thread)}</span>

@@ -19,9 +19,17 @@ import { changesCommands } from "../changes/commands";
 import { findAction } from "../find/finding";
 import { addFolder, draftIn, otherWaysToAdd, projectHref } from "../project/actions";
 import { runnable } from "../project/run";
+import { openRewind } from "../rewind/open";
 import { themes } from "../settings/themes";
 import { shortcut, toggleSidebar } from "../shell/layout";
-import { draftInSection, newSectionAction, nextUnreadActions, placeActions, readAllAction } from "../sidebar/actions";
+import {
+  draftInSection,
+  importAction,
+  newSectionAction,
+  nextUnreadActions,
+  placeActions,
+  readAllAction,
+} from "../sidebar/actions";
 import { toggleTerminal, usePrefs } from "../state/prefs";
 import { navigate } from "../state/route";
 import { useStore } from "../state/store";
@@ -35,17 +43,17 @@ export function paletteActions(projects: Project[], open: Thread | undefined, ki
   return [
     { label: "New thread", icon: SquarePen, keys: shortcut("new-thread"), run: newThread },
     { label: "Add folder…", icon: FolderPlus, keys: shortcut("add-folder"), run: addFolder },
-    ...otherWaysToAdd,
     { label: "Inbox", icon: Inbox, keys: shortcut("inbox"), run: () => navigate("#/inbox") },
     ...nextUnreadActions(open),
     { label: "Scheduled", icon: Clock, run: () => navigate("#/scheduled") },
     { label: "Archived threads", icon: Archive, run: () => navigate("#/archived") },
-    { label: "Import sessions", icon: History, run: () => navigate("#/import") },
+    importAction,
     { label: "Settings", icon: Settings, keys: shortcut("settings"), run: () => navigate("#/settings") },
     { label: "Permission rules", icon: Shield, run: () => navigate("#/settings/rules") },
     { label: "Decision history", icon: ScrollText, run: () => navigate("#/settings/history") },
     ...(open ? [...openThreadActions(open), ...tabCommands(open, kinds)] : []),
     { label: "Toggle sidebar", icon: PanelLeft, keys: shortcut("toggle-sidebar"), run: toggleSidebar },
+    ...otherWaysToAdd,
     newSectionAction(),
     readAllAction,
     ...projects.flatMap(({ id, name }) => [
@@ -81,10 +89,15 @@ function openThreadActions(thread: Thread): Action[] {
   };
   return [
     ...(isBusy(conversationOf(thread)) ? [stop] : []),
-    ...(thread.archived ? [] : [terminal, ...runnable(thread)]),
+    ...(thread.archived ? [] : [terminal, ...runnable(thread), ...rewindActions()]),
     ...changesCommands(thread),
     findAction,
     ...placeActions(thread),
     ...threadActions(thread),
   ];
+}
+
+function rewindActions(): Action[] {
+  const prompt = useStore.getState().log?.items.findLast(({ kind, steered }) => kind === "prompt" && !steered);
+  return prompt ? [{ label: "Rewind the last turn…", icon: History, run: () => openRewind(prompt.id) }] : [];
 }

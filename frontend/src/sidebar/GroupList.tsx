@@ -6,7 +6,7 @@ import { IconButton } from "../ui/Button";
 import { MoreMenu } from "../ui/Menu";
 import { report } from "../ui/toast";
 import { useNow } from "../ui/useNow";
-import { newSectionAction, readAllAction } from "./actions";
+import { importAction, newSectionAction, readAllAction } from "./actions";
 import { arrowStep, useDragged, useDrop } from "./drag";
 import { groupThreads, homeOf, namesOf, type Group } from "./groups";
 import { moveInto, useMoved } from "./move";
@@ -72,7 +72,7 @@ function ProjectsHeading() {
   return (
     <div className="-mb-1.5 flex items-center pl-2.5">
       <h2 className="flex-1 text-sm font-medium text-muted">Projects</h2>
-      <MoreMenu label="Sidebar actions" actions={[newSectionAction(), readAllAction]} />
+      <MoreMenu label="Sidebar actions" actions={[newSectionAction(), importAction, readAllAction]} />
       <IconButton label="Add project" icon={FolderPlus} onClick={() => addProject().catch(report)} />
     </div>
   );

@@ -21,7 +21,15 @@ function controlsOf(group: Group): { actions: Action[]; draft?: () => void } {
   }
 }
 
-export function Heading({ group, folded, toggle }: { group: Group; folded: boolean; toggle: () => void }) {
+interface Props {
+  group: Group;
+  folded: boolean;
+  /** Its settings are on screen. */
+  open: boolean;
+  toggle(): void;
+}
+
+export function Heading({ group, folded, open, toggle }: Props) {
   const { actions: own, draft } = controlsOf(group);
   const actions = own.toSpliced(1, 0, ...sortActions(group));
   const section = group.kind === "section" ? group.section : undefined;
@@ -31,6 +39,7 @@ export function Heading({ group, folded, toggle }: { group: Group; folded: boole
       <button
         data-row
         aria-expanded={!folded}
+        aria-current={open || undefined}
         title={group.kind === "project" ? group.project.folders[0] : undefined}
         className={`${row} pr-16`}
         onClick={toggle}

@@ -58,8 +58,8 @@ export function Sidebar({ route }: { route: Route }) {
           {upcoming > 0 && <span className="pr-0.5 text-sm text-muted">{upcoming}</span>}
         </Place>
       </div>
-      <GroupList open={route.page === "thread" ? route.id : undefined} />
-      <div className="space-y-px p-2">
+      <GroupList open={"id" in route ? route.id : undefined} />
+      <div className="space-y-px border-t border-line p-2">
         {archived && <Place page="archived" route={route} icon={Archive} label="Archived" />}
         <Place page="settings" route={route} icon={Settings} label="Settings">
           {Boolean(status?.warnings.length) && <Tag>Warning</Tag>}

@@ -14,6 +14,7 @@ const nextPage = 50;
 
 interface Props {
   group: Group;
+  /** The id of the thread or project that is on screen. */
   open?: string;
   now: number;
   /** Projects' names, by id. */
@@ -41,7 +42,7 @@ export function ThreadGroup({ group, open, now, names }: Props) {
   }
   return (
     <section aria-label={group.name} className={`relative flex flex-col gap-px ${look}`} {...target}>
-      <Heading group={group} folded={folded} toggle={toggle} />
+      <Heading group={group} folded={folded} open={group.id === open} toggle={toggle} />
       {shown.map((thread) => (
         <ThreadRow
           key={thread.id}
@@ -55,7 +56,7 @@ export function ThreadGroup({ group, open, now, names }: Props) {
       ))}
       {!folded && group.threads.length === 0 && (
         <p className="py-1 pl-[35px] text-sm text-muted">
-          {group.kind === "section" ? "Drag threads here" : "No threads"}
+          No threads{group.kind === "section" && <span className="pointer-coarse:hidden">. Drag one here.</span>}
         </p>
       )}
       {!folded && hidden > 0 && (

@@ -1,4 +1,3 @@
-import { GitBranch } from "lucide-react";
 import { memo, useState } from "react";
 import type { Thread } from "../api/types";
 import { ForecastMark } from "../forecast/Mark";
@@ -62,12 +61,9 @@ export const ThreadRow = memo(function ThreadRow({ thread, open, age, first, las
           {thread.unread && <span className="sr-only">Unread</span>}
           <ForecastMark thread={thread.id} />
           <span
-            className={`flex shrink-0 items-center gap-1.5 text-xs group-has-[button:focus-visible]:sr-only group-has-[button[data-popup-open]]:sr-only ${reached ? "group-hover:sr-only" : ""} ${tones[thread.state] ?? "text-muted"}`}
+            className={`min-w-4 shrink-0 text-right text-xs group-has-[button:focus-visible]:sr-only group-has-[button[data-popup-open]]:sr-only ${reached ? "group-hover:sr-only" : ""} ${tones[thread.state] ?? "text-muted"}`}
           >
-            {thread.worktree && <GitBranch className="size-3 text-faint" />}
-            <span className="min-w-4 text-right">
-              {thread.state === "idle" ? age : (wait?.brief ?? stateWords[thread.state])}
-            </span>
+            {thread.state === "idle" ? age : (wait?.brief ?? stateWords[thread.state])}
           </span>
         </a>
         {reached && (

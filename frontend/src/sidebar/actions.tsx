@@ -4,6 +4,7 @@ import {
   ArrowUp,
   CheckCheck,
   CircleDot,
+  History,
   Layers,
   ListPlus,
   ListX,
@@ -73,6 +74,8 @@ export const readAllAction: Action = {
   icon: CheckCheck,
   run: () => call("thread.read-all", {}),
 };
+
+export const importAction: Action = { label: "Import sessions", icon: History, run: () => navigate("#/import") };
 
 /** Opens the topmost unread thread, if there is one besides the open one. */
 export function nextUnreadActions(open?: Thread): Action[] {

@@ -59,7 +59,7 @@ function NewThread() {
 
   return (
     <div className="flex min-h-0 flex-1 overflow-y-auto">
-      <div className="@container column m-auto max-w-184 pt-8 pb-[10vh]">
+      <div className="@container column max-w-184 self-start pt-[22vh] pb-8 narrow:pt-[10vh]">
         <Logo className="mx-auto size-9" />
         <h2 className="mt-4 mb-7 text-center text-title font-semibold tracking-tight text-balance wrap-anywhere">
           {project ? `What should we do in ${project.name}?` : "What should we do?"}

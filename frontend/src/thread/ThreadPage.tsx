@@ -86,10 +86,10 @@ function Bar({ thread, terminal }: { thread: Thread; terminal: boolean }) {
   const own = usePickedFolder(thread) === thread.dir;
   return (
     <>
-      <div className="flex min-w-9 shrink-[4] items-center gap-1.5 text-sm text-muted">
+      <div className="flex min-w-14 shrink-[4] items-center gap-1.5 text-sm text-muted">
         <FolderPicker thread={thread} />
         {thread.branch && own && (
-          <span title="Branch" className="flex min-w-0 items-center gap-1.5 narrow:hidden">
+          <span title={`Branch: ${thread.branch}`} className="flex max-w-64 min-w-0 items-center gap-1.5 narrow:hidden">
             <GitBranch className="size-3.5" />
             <span className="truncate">{thread.branch}</span>
           </span>
