@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
@@ -76,4 +77,20 @@ test("a draft with entrants starts a thread for each, in its section", async () 
   await button(page, "Send").click();
   await page.waitForURL(/#\/contest\//);
   await expect.poll(() => sidebar(page).getByRole("region", { name: "Race" }).getByRole("link").count()).toBe(2);
+});
+
+test("a draft names the primary folder's files so that they hold in a worktree", async () => {
+  const folders = ["front", "back"].map((name) => join(lab.daemon.home, name));
+  for (const [index, folder] of folders.entries()) {
+    await mkdir(folder);
+    await writeFile(join(folder, `file${index}.txt`), "");
+  }
+  await lab.daemon.call("project.add", { name: "Pair", folders });
+  const page = await lab.open("#/new");
+  await choose(page, "Project", "Pair");
+  for (const name of ["file0", "file1"]) {
+    await composer(page).pressSequentially(`@${name}`);
+    await page.getByRole("option", { name }).click();
+  }
+  await expect.poll(() => composer(page).inputValue()).toBe(`@file0.txt @${folders[1]}/file1.txt `);
 });

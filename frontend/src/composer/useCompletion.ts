@@ -3,6 +3,7 @@ import { useState, type KeyboardEvent } from "react";
 import { call } from "../api/client";
 import type { Command, Place } from "../api/types";
 import { search } from "../palette/search";
+import { useStore } from "../state/store";
 import { baseName } from "../ui/format";
 import { mention, tokenAt, type Token } from "./token";
 
@@ -76,8 +77,13 @@ function useFiles(place: Place, token: Token | undefined) {
     placeholderData: (previous) => (input ? previous : undefined),
     async queryFn() {
       const matches = input && (place.thread ?? place.project) ? await call("file.complete", input) : [];
+      // A draft may yet start in a worktree, where an absolute path would lead back to the owner's checkout.
+      const { projects } = useStore.getState().overview;
+      const primary = place.thread ? undefined : projects.find(({ id }) => id === place.project)?.folders[0];
       return matches.map((match) => ({
-        word: mention(match),
+        word: mention(
+          primary && match.path === `${primary}/${match.relative}` ? { ...match, folder: undefined } : match,
+        ),
         label: baseName(match.relative),
         detail: [match.folder, ...match.relative.split("/").filter(Boolean).slice(0, -1)].filter(Boolean).join("/"),
       }));

@@ -86,7 +86,7 @@ function Bar({ thread, terminal }: { thread: Thread; terminal: boolean }) {
   const own = usePickedFolder(thread) === thread.dir;
   return (
     <>
-      <div className="flex min-w-14 shrink-[4] items-center gap-1.5 text-sm text-muted">
+      <div className="flex min-w-9 shrink-[4] items-center gap-1.5 text-sm text-muted narrow:@container narrow:w-9">
         <FolderPicker thread={thread} />
         {thread.branch && own && (
           <span title={`Branch: ${thread.branch}`} className="flex max-w-64 min-w-0 items-center gap-1.5 narrow:hidden">
