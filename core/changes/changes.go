@@ -19,7 +19,7 @@ import (
 type Changes struct {
 	Engine *conversation.Engine
 
-	// writing holds, for each checkout's root, a channel that whoever changes it fills.
+	// writing holds, for each lane of each checkout, a channel that whoever works there fills.
 	writing sync.Map
 }
 

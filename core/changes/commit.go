@@ -72,6 +72,12 @@ func (k checkout) commit(ctx context.Context, adding []git.Change, message strin
 	if err != nil {
 		return none, err
 	}
+	for _, c := range adding {
+		// What `git add --intent-to-add` leaves would come back as a staged, empty file.
+		if !isStaged(c) && !isConflicted(c) && (c.From != "" || !c.Old.Exists()) {
+			delete(before, c.Path)
+		}
+	}
 	said := ""
 	if err = k.stage(ctx, adding); err == nil {
 		// Other modes of cleanup would drop a line that begins with an issue's number.

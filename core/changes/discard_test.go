@@ -25,6 +25,7 @@ func TestADiscardOutlivesACrashAndGarbageCollection(t *testing.T) {
 		r.equal("what was skipped", testbed.Call(r.Bed, wire.DiscardChanges, r.files()).Skipped, "[nested]")
 		r.lists(wire.ScopeUncommitted, "added nested")
 		r.next(wire.StepNone)
+		refused(r, wire.StageChanges, wire.Staging{FileChoice: r.files("nested")}, "repository of its own")
 		r.git("gc", "--quiet", "--prune=now")
 		r.Kill()
 		testbed.Persist(r.Bed, wire.UndoDiscard, wire.DiscardUndo{FolderRef: r.ref})
@@ -80,8 +81,18 @@ func TestStagingAndDiscarding(t *testing.T) {
 			refused(r, wire.DiscardChanges, r.files(), "a/precious.log is in the way")
 			r.equal("the checkout", r.state(), before)
 		},
+		"a folder became a link": func(r *rig) {
+			r.Commit(r.dir, "lib/b", "lib\n")
+			r.must(os.RemoveAll(r.path("src")))
+			r.must(os.Symlink("lib", r.path("src")))
+			testbed.Call(r.Bed, wire.DiscardChanges, r.files())
+			r.Write(r.dir, "lib/b", "newer\n")
+			testbed.Call(r.Bed, wire.UndoDiscard, wire.DiscardUndo{FolderRef: r.ref})
+			r.lists(wire.ScopeUncommitted, "modified lib/b", "added src", "deleted src/b")
+		},
 		"any mess": func(r *rig) {
 			random := rand.New(rand.NewPCG(4, 2))
+			r.Commit(r.dir, "lib/b", "lib\n", "lib/x", "lib\n", "lib/y", "lib\n")
 			clean := r.state()
 			for range 8 {
 				for range 6 {
@@ -111,7 +122,7 @@ func (r *rig) meddle(random *rand.Rand) {
 	switch random.IntN(4) {
 	case 0:
 	case 1:
-		r.must(os.Symlink("elsewhere", r.path(name)))
+		r.must(os.Symlink(r.path("lib"), r.path(name)))
 	default:
 		r.Write(r.dir, name, strings.Repeat("line\n", random.IntN(9)))
 	}

@@ -18,7 +18,7 @@ const ghLimit = time.Minute
 
 // Propose pushes the branch and opens a pull request, or else gives the form that does.
 func (c *Changes) Propose(ctx context.Context, in wire.NewPullRequest) (wire.OpenedPullRequest, error) {
-	return write(ctx, c, in.FolderRef, func(ctx context.Context, k checkout) (none wire.OpenedPullRequest, err error) {
+	return write(ctx, c, in.FolderRef, abroad, func(ctx context.Context, k checkout) (none wire.OpenedPullRequest, err error) {
 		p, err := k.proposal(ctx, in)
 		if err != nil {
 			return none, err

@@ -12,7 +12,7 @@ import (
 // Push sends the branch to its namesake on the remote. It never goes by the upstream's
 // name, since a branch made from origin/main follows that one.
 func (c *Changes) Push(ctx context.Context, in wire.PushOrder) (wire.Pushed, error) {
-	return write(ctx, c, in.FolderRef, func(ctx context.Context, k checkout) (wire.Pushed, error) { return k.push(ctx, in.Force) })
+	return write(ctx, c, in.FolderRef, abroad, func(ctx context.Context, k checkout) (wire.Pushed, error) { return k.push(ctx, in.Force) })
 }
 
 func trackingRef(remote, branch string) string { return remoteRefs + remote + "/" + branch }

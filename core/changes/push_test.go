@@ -32,7 +32,8 @@ func TestDelivering(t *testing.T) {
 	scenes(t, map[string]func(*rig){
 		"a hook refuses": func(r *rig) {
 			r.script(r.path(".git/hooks/pre-commit"), `printf '\033[31mlint\033[0m ran\n'; git diff --cached --name-only | grep -q fix`)
-			r.Write(r.dir, "a", "2\n")
+			r.Write(r.dir, "a", "2\n", "announced", "n\n")
+			r.git("add", "--intent-to-add", "announced")
 			refused(r, wire.MakeCommit, wire.NewCommit{FolderRef: r.ref, Message: "Try"}, "nothing was committed", "\n\nlint ran")
 			r.Write(r.dir, "fix", "f\n")
 			commit := testbed.Call(r.Bed, wire.MakeCommit, wire.NewCommit{FolderRef: r.ref, Message: "--amend"})

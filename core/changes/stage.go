@@ -16,6 +16,9 @@ func (c *Changes) Stage(ctx context.Context, in wire.Staging) (wire.None, error)
 		if err != nil {
 			return none, err
 		}
+		if !in.Unstage && !in.All && !slices.ContainsFunc(chosen, canCommit) {
+			return none, wire.Errorf(wire.Conflict, "%s is a repository of its own; commit there first, or add it with `git submodule add`", git.Spell(chosen[0].Path))
+		}
 		if !in.Unstage {
 			return none, k.stage(ctx, chosen)
 		}
@@ -81,7 +84,7 @@ func markNamed(names map[string]bool, change git.Change) (named bool) {
 func (k checkout) stage(ctx context.Context, changes []git.Change) error {
 	var gone, present []string
 	for _, c := range where(changes, canCommit) {
-		if c.From != "" && c.Untracked {
+		if c.From != "" && k.Stamp(c.From) == "" {
 			gone = append(gone, c.From)
 		}
 		if !c.New.Exists() {

@@ -29,15 +29,23 @@ const (
 // noQuestions keeps git, ssh and credential helpers from opening a prompt that nobody may be there to answer.
 var noQuestions = []string{"GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never"}
 
-// write runs work that changes a repository, one piece at a time in each checkout.
+// lane is a kind of work of which a checkout does one piece at a time. A slow remote holds up no commit.
+type lane string
+
+const (
+	here   lane = "here"
+	abroad lane = "abroad"
+)
+
+// write runs work that changes a repository.
 // Once begun it goes on when its caller leaves, since half a rebase is worse than a whole one.
-func write[T any](ctx context.Context, c *Changes, ref wire.FolderRef, work func(context.Context, checkout) (T, error)) (none T, err error) {
+func write[T any](ctx context.Context, c *Changes, ref wire.FolderRef, in lane, work func(context.Context, checkout) (T, error)) (none T, err error) {
 	k, err := c.open(ctx, ref)
 	if err != nil {
 		return none, err
 	}
 	k.Repo = k.With(noQuestions...)
-	slot, _ := c.writing.LoadOrStore(k.Dir, make(chan struct{}, 1))
+	slot, _ := c.writing.LoadOrStore(string(in)+k.Dir, make(chan struct{}, 1))
 	turn := slot.(chan struct{})
 	select {
 	case turn <- struct{}{}:
@@ -52,7 +60,7 @@ func write[T any](ctx context.Context, c *Changes, ref wire.FolderRef, work func
 
 // edit is write for work that needs the index.
 func edit[T any](ctx context.Context, c *Changes, ref wire.FolderRef, work func(context.Context, checkout) (T, error)) (T, error) {
-	return write(ctx, c, ref, func(ctx context.Context, k checkout) (none T, err error) {
+	return write(ctx, c, ref, here, func(ctx context.Context, k checkout) (none T, err error) {
 		lock := filepath.Join(k.gitDir(ctx), "index.lock")
 		for began := time.Now(); exists(lock); time.Sleep(lockPause) {
 			if time.Since(began) > lockPatience {

@@ -151,8 +151,13 @@ func (r Repo) Configured(pairs ...string) Repo {
 	return r.With("GIT_CONFIG_PARAMETERS=" + strings.Join(list, " "))
 }
 
-// Stat describes what is at a path of the checkout, without following a link there. It is nil if nothing is.
+// Stat describes what is at a path of the checkout. It is nil if nothing is: as for git, a link leads nowhere.
 func (r Repo) Stat(path string) fs.FileInfo {
+	if dir := filepath.Dir(path); dir != "." && dir != path {
+		if parent := r.Stat(dir); parent == nil || !parent.IsDir() {
+			return nil
+		}
+	}
 	info, _ := os.Lstat(filepath.Join(r.Dir, path))
 	return info
 }
