@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"osmia/core/testbed"
 	"osmia/core/wire"
@@ -32,6 +33,20 @@ func TestADiscardOutlivesACrashAndGarbageCollection(t *testing.T) {
 		r.equal("the checkout", r.state(), before)
 		r.equal("what is staged", r.git("show", ":a"), "only ever staged")
 		refused(r, wire.UndoDiscard, wire.DiscardUndo{FolderRef: r.ref}, "no such discard")
+
+		// A deleted thread's copy goes at the next start, and another's stays.
+		first := r.ref.ThreadRef
+		gone := r.Home.State("discards", testbed.Call(r.Bed, wire.DiscardChanges, r.files("a")).ID+".tar")
+		r.start(wire.NewThread{})
+		kept := r.Home.State("discards", testbed.Call(r.Bed, wire.DiscardChanges, r.files("link")).ID+".tar")
+		for _, archive := range []string{gone, kept} {
+			r.must(os.Chtimes(archive, time.Time{}, time.Now().Add(-time.Hour)))
+		}
+		testbed.Call(r.Bed, wire.DeleteThread, wire.ThreadDeletion{ThreadRef: first})
+		r.Kill()
+		r.Start()
+		r.Await("the sweep", func() bool { _, err := os.Stat(gone); return err != nil })
+		testbed.Call(r.Bed, wire.UndoDiscard, wire.DiscardUndo{FolderRef: r.ref})
 	}})
 }
 

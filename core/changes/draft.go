@@ -161,12 +161,12 @@ func plainMessage(changes []git.Change) string {
 
 // plainProposal takes its title from the first commit, and lists them all if there are more.
 func plainProposal(commits []wire.Commit) string {
-	text := commits[len(commits)-1].Subject
+	lines := []string{commits[len(commits)-1].Subject}
 	if len(commits) > 1 {
-		text += "\n"
+		lines = append(lines, "")
 		for _, commit := range slices.Backward(commits) {
-			text += "\n- " + commit.Subject
+			lines = append(lines, "- "+commit.Subject)
 		}
 	}
-	return text
+	return strings.Join(lines, "\n")
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -92,15 +91,8 @@ func (d Diff) read(ctx context.Context, reader *patchReader, changes []Change, r
 	}
 	paths := Paths(changes...)
 	run := func(r Repo) error {
-		var said strings.Builder
-		command := r.Command(ctx, append(d.arguments("--patch", renames), paths...)...)
-		command.Stdout, command.Stderr = reader, &said
 		reader.open = nil
-		err := command.Run()
-		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-			return cmp.Or(ctx.Err(), error(&Error{Status: exit.ExitCode(), Said: strings.TrimSpace(said.String())}))
-		}
-		return err
+		return r.Pipe(ctx, nil, reader, append(d.arguments("--patch", renames), paths...)...)
 	}
 	if d.To == Disk {
 		return d.Repo.withScratchIndex(ctx, d.From, paths, run)

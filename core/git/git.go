@@ -76,9 +76,16 @@ func (r Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 
 // Feed runs git with that standard input and returns its output, even when it fails.
 func (r Repo) Feed(ctx context.Context, input io.Reader, args ...string) ([]byte, error) {
-	var stdout, stderr bytes.Buffer
+	var stdout bytes.Buffer
+	err := r.Pipe(ctx, input, &stdout, args...)
+	return stdout.Bytes(), err
+}
+
+// Pipe is Feed for output that is too large to hold.
+func (r Repo) Pipe(ctx context.Context, input io.Reader, output io.Writer, args ...string) error {
+	var stderr bytes.Buffer
 	command := r.Command(ctx, args...)
-	command.Stdin, command.Stdout, command.Stderr = input, &stdout, &stderr
+	command.Stdin, command.Stdout, command.Stderr = input, output, &stderr
 	err := command.Run()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		err = cmp.Or(ctx.Err(), error(&Error{Status: exit.ExitCode(), Said: strings.TrimSpace(stderr.String())}))
@@ -86,7 +93,7 @@ func (r Repo) Feed(ctx context.Context, input io.Reader, args ...string) ([]byte
 		// Git succeeded, and something that a hook left running holds its output open.
 		err = nil
 	}
-	return stdout.Bytes(), err
+	return err
 }
 
 // Run runs git and returns its output, less the last line end.
