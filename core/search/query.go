@@ -33,17 +33,17 @@ func parse(typed string) (q query) {
 
 // expression asks the index for the items that may match.
 func (q query) expression() string {
-	var keys strings.Builder
+	keys := keySet{}
 	for class, run := range runs(strings.Join(q, " ")) {
 		if class == word {
-			writeKey(&keys, run, wordKey)
+			keys.add(run, wordKey)
 			continue
 		}
 		for at := range max(1, len(run)-looseKey+1) {
-			writeKey(&keys, run[at:], looseKey)
+			keys.add(run[at:], looseKey)
 		}
 	}
-	return `"` + strings.Join(slices.Compact(slices.Sorted(strings.FieldsSeq(keys.String()))), `"* "`) + `"*`
+	return `"` + keys.join(`"* "`) + `"*`
 }
 
 // find checks a candidate, and returns where in it the first term is.

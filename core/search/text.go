@@ -2,6 +2,7 @@ package search
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -126,17 +127,17 @@ func runs(text string) iter.Seq2[class, []rune] {
 
 // keysOf is what the index holds of a text: a key from each place where a match may begin.
 func keysOf(text string) string {
-	var keys strings.Builder
+	keys := keySet{}
 	for class, run := range runs(text) {
 		for at := range run {
 			if class == loose {
-				writeKey(&keys, run[at:], looseKey)
+				keys.add(run[at:], looseKey)
 			} else if at == 0 || len(run) <= maxIdentifier && isHump(run, at) {
-				writeKey(&keys, run[at:], wordKey)
+				keys.add(run[at:], wordKey)
 			}
 		}
 	}
-	return keys.String()
+	return keys.join(" ")
 }
 
 // isHump finds the parts of getUserName, of HTTPServer and of TS2345.
@@ -147,13 +148,20 @@ func isHump(run []rune, at int) bool {
 	return unicode.IsUpper(run[at]) && (!unicode.IsUpper(run[at-1]) || at+1 < len(run) && unicode.IsLower(run[at+1]))
 }
 
-func writeKey(keys *strings.Builder, run []rune, length int) {
+type keySet map[string]struct{}
+
+func (keys keySet) add(run []rune, length int) {
+	key := make([]byte, 0, utf8.UTFMax*wordKey)
 	for _, r := range run[:min(len(run), length)] {
 		// The tokenizer would split at ASCII punctuation, and a query would read it as syntax.
 		if r < utf8.RuneSelf && classOf(r) == loose {
 			r += 0xe000
 		}
-		keys.WriteRune(lower(r))
+		key = utf8.AppendRune(key, lower(r))
 	}
-	keys.WriteByte(' ')
+	keys[string(key)] = struct{}{}
+}
+
+func (keys keySet) join(separator string) string {
+	return strings.Join(slices.Collect(maps.Keys(keys)), separator)
 }
