@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -33,7 +34,7 @@ func (r *runner) launch(ctx context.Context, next store.Prompt) (err error) {
 		if r.wantsScreen(r.kind) {
 			launch.Screen = r.Terminals.Dir(id)
 		}
-		launch, err = r.start(ctx, r.kind, id, c.Token, launch)
+		launch, err = r.start(ctx, r.kind, id, c.Token, launch, r.variables(ctx)...)
 	}
 	if err != nil {
 		r.discardHolder(ctx, id)
@@ -59,8 +60,19 @@ func (r *runner) launch(ctx context.Context, next store.Prompt) (err error) {
 	return r.attach(ctx)
 }
 
+// variables tell an agent where its thread works, and which ports are its own.
+func (r *runner) variables(ctx context.Context) []string {
+	thread, err := r.Thread(ctx, r.row.Thread.ID)
+	if err != nil {
+		return nil
+	}
+	// A title comes from a prompt, and no environment can hold a NUL.
+	thread.Title = strings.ReplaceAll(thread.Title, "\x00", "")
+	return thread.Variables()
+}
+
 // start runs a harness under a new holder, and returns the launch filled in.
-func (e *Engine) start(ctx context.Context, kind harness.Harness, id, token string, launch harness.Launch) (harness.Launch, error) {
+func (e *Engine) start(ctx context.Context, kind harness.Harness, id, token string, launch harness.Launch, variables ...string) (harness.Launch, error) {
 	if err := workspace.CheckFolder(launch.Folders[0]); err != nil {
 		return launch, err
 	}
@@ -78,7 +90,7 @@ func (e *Engine) start(ctx context.Context, kind harness.Harness, id, token stri
 		Env: map[string]string{platform.EnvHome: string(e.Home), platform.EnvToken: token},
 	}
 	argv, extra := kind.Command(launch)
-	env = slices.Concat(env, e.agentEnv(env, token), []string{"PWD=" + launch.Folders[0]}, extra)
+	env = slices.Concat(env, variables, e.agentEnv(env, token), []string{"PWD=" + launch.Folders[0]}, extra)
 	return launch, holder.Start(ctx, e.Executable, launch.Scratch, holder.Spec{Command: argv, Dir: launch.Folders[0], Env: env})
 }
 

@@ -93,12 +93,19 @@ func (r Rewinds) untouchable(ctx context.Context, f folder, changes []snapshot.C
 			clones = append(clones, path)
 		}
 	}
+	// On a Mac, a file that is in the way may be the same one, renamed to another case.
+	going := map[string]bool{}
+	for _, change := range changes {
+		if actionFor(change) == wire.RewindDelete {
+			going[strings.ToLower(change.Path)] = true
+		}
+	}
 	for _, change := range changes {
 		path := change.Path
 		switch action := actionFor(change); {
 		case left[path] != "":
 		case action == wire.RewindRecreate:
-			if info, err := os.Lstat(filepath.Join(f.dir, path)); err == nil && !info.IsDir() && !behindLink(f.dir, path) {
+			if info, err := os.Lstat(filepath.Join(f.dir, path)); err == nil && !info.IsDir() && !behindLink(f.dir, path) && !going[strings.ToLower(path)] {
 				left[path] = "It is ignored now."
 			}
 		case action != wire.RewindDelete:

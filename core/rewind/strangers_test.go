@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"osmia/core/wire"
@@ -47,4 +48,29 @@ func TestInItsOwnFolderEverythingGoesBackAndIsStillPointedOut(t *testing.T) {
 	r.equal(listed(r.run(r.to(id))), "delete file?")
 	r.run(r.to(""))
 	r.holds("file", "by hand")
+}
+
+func TestAWorktreeIsRewoundWithoutTouchingItsSiblings(t *testing.T) {
+	source := newRig(t, "demo", "file", "one")
+	r, sibling := source.another(wire.NewThread{Dir: source.Dir, Worktree: true}), source.another(wire.NewThread{Dir: source.Dir, Worktree: true})
+	id := r.turn("!run echo two >file")
+	sibling.turn("!run echo three >file")
+	r.equal(listed(r.run(r.to(id))), "revert file")
+	r.holds("file", "one")
+	sibling.holds("file", "three")
+	r.equal(r.bed.Git(r.Dir, "status", "--porcelain"), "")
+}
+
+func TestAfterAPowerCutNobodyKnowsWhoWroteWhat(t *testing.T) {
+	r := newRig(t, "demo")
+	cut := r.Send("!run echo x >file", "!say written", "!hang")
+	r.Streaming()
+	holders := r.bed.Running(" holder ")
+	r.bed.Kill()
+	for _, holder := range holders {
+		r.equal(syscall.Kill(holder.PID, syscall.SIGKILL), nil)
+	}
+	r.bed.Write(r.Dir, "notes", "the next day")
+	r.equal(r.Finish(cut).Outcome, wire.TurnInterrupted)
+	r.equal(listed(r.preview(cut.ID)), "delete file?!, delete notes?!")
 }

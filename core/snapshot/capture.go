@@ -36,6 +36,19 @@ type survey struct {
 }
 
 func (f *folder) capture(ctx context.Context) (shot Shot, err error) {
+	if stamp := f.stamp(); stamp == 0 || stamp != f.stamped || f.tree == "" {
+		f.stamped = 0
+		if shot, err = f.read(ctx); err != nil {
+			return shot, err
+		}
+		f.stamped, f.last = stamp, shot
+	}
+	f.recent, f.used = append(f.recent[max(0, len(f.recent)+1-recentTrees):], f.tree), time.Now()
+	return f.last, nil
+}
+
+// read brings the index up to date with the folder.
+func (f *folder) read(ctx context.Context) (shot Shot, err error) {
 	defer func() {
 		// An index that is damaged must not fail every later snapshot too.
 		if err != nil && ctx.Err() == nil {
@@ -64,7 +77,6 @@ func (f *folder) capture(ctx context.Context) (shot Shot, err error) {
 		}
 		f.tree = tree
 	}
-	f.recent, f.used = append(f.recent[max(0, len(f.recent)+1-recentTrees):], f.tree), time.Now()
 	return Shot{Tree: f.tree, Head: seen.head, Skipped: skipped}, nil
 }
 
@@ -117,20 +129,41 @@ func (f *folder) nested(ctx context.Context, dir string) (files []string, ok boo
 
 func paths(listed []byte, err error) ([]string, error) { return SplitPaths(listed), err }
 
-// sort decides which files to read into the index, which to drop from it, and which to leave out.
-func (f *folder) sort(ctx context.Context, seen survey) (read, drop, skipped []string, err error) {
-	// current says of each entry of the index whether it still matches its file.
-	current := make(map[string]bool, len(seen.indexed))
-	for _, path := range seen.indexed {
+// doubts leaves out the many files that are wanted, indexed and untouched. It returns the other wanted
+// ones, and says of each other entry of the index whether it still matches its file.
+func (seen survey) doubts() (wanted []string, current map[string]bool) {
+	current = map[string]bool{}
+	slices.Sort(seen.wanted)
+	indexed := seen.indexed
+	for _, path := range seen.wanted {
+		for ; len(indexed) > 0 && indexed[0] < path; indexed = indexed[1:] {
+			current[indexed[0]] = true
+		}
+		if len(indexed) > 0 && indexed[0] == path {
+			indexed = indexed[1:]
+		} else {
+			wanted = append(wanted, path)
+		}
+	}
+	for _, path := range indexed {
 		current[path] = true
 	}
 	for _, path := range seen.touched {
+		if !current[path] {
+			wanted = append(wanted, path)
+		}
 		current[path] = false
 	}
+	return wanted, current
+}
+
+// sort decides which files to read into the index, which to drop from it, and which to leave out.
+func (f *folder) sort(ctx context.Context, seen survey) (read, drop, skipped []string, err error) {
+	queue, current := seen.doubts()
 	home, holdsHome := strings.CutPrefix(f.home+"/", f.dir+"/")
 	dirs, fresh := realDirs{".": true}, int64(0)
-	for queue := seen.wanted; len(queue) > 0; queue = queue[1:] {
-		if len(queue) > maxFiles {
+	for ; len(queue) > 0; queue = queue[1:] {
+		if max(len(queue), len(seen.wanted)) > maxFiles {
 			return nil, nil, nil, fmt.Errorf("it holds over %d files that git does not ignore", maxFiles)
 		}
 		path := queue[0]

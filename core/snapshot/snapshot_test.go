@@ -202,10 +202,40 @@ func TestADamagedIndexCostsOneSnapshot(t *testing.T) {
 	l.Write(l.Dir, "a", "one")
 	first := must(l.Capture(ctx, l.Dir))
 	l.Write(must(filepath.Glob(l.Bed.Home.State("snapshots", "*", "worktrees", "*")))[0], "index", "junk")
+	l.Write(l.Dir, "a", "one")
 	if _, err := l.Capture(ctx, l.Dir); err == nil {
 		t.Fatal("the damage went unseen")
 	}
 	if again := must(l.Capture(ctx, l.Dir)); again.Tree != first.Tree {
 		t.Fatal("the tree differs")
+	}
+}
+
+func TestASmallFolderNeedsNoGitUntilItChanges(t *testing.T) {
+	t.Parallel()
+	l, ctx := newLab(t), t.Context()
+	trace := filepath.Join(l.User, "trace")
+	l.Commit(l.Dir, "sub/file", "one")
+	l.Write(l.Dir, "untracked", "")
+	must(0, l.Setenv("GIT_TRACE="+trace))
+	file := filepath.Join(l.Dir, "sub", "file")
+	for what, change := range map[string]func(){
+		"an edit of the same size": func() { l.Write(l.Dir, "sub/file", "two") },
+		"a new file":               func() { l.Write(l.Dir, "sub/new", "") },
+		"a mode":                   func() { must(0, os.Chmod(file, 0o755)) },
+		"a rule":                   func() { l.Write(l.Dir, ".git/info/exclude", "untracked\n") },
+		"a commit":                 func() { l.Bed.Git(l.Dir, "commit", "--allow-empty", "--message", "Nothing") },
+	} {
+		var before snapshot.Shot
+		l.Await("a snapshot that runs no git", func() bool {
+			_ = os.Remove(trace)
+			before = must(l.Capture(ctx, l.Dir))
+			_, err := os.Stat(trace)
+			return err != nil
+		})
+		change()
+		if after := must(l.Capture(ctx, l.Dir)); after.Tree == before.Tree && after.Head == before.Head {
+			t.Errorf("%s went unseen", what)
+		}
 	}
 }

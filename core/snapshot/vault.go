@@ -37,6 +37,7 @@ var vaultFiles = map[string]string{
 	fsyncMethod = batch
 [index]
 	version = 4
+	skipHash = true
 `,
 }
 
@@ -63,6 +64,12 @@ type folder struct {
 	home string
 	// tree is that of the index, if known.
 	tree string
+	// last is the latest shot, and stamped the folder's stamp just before it. A large folder has none.
+	last    Shot
+	stamped uint64
+	large   bool
+	// rules are the paths outside the folder that decide what git ignores in it.
+	rules []string
 	// recent holds trees that may be on their way into a row, and used is when the last was taken.
 	recent []string
 	used   time.Time
@@ -127,10 +134,11 @@ func (s *Snapshots) open(ctx context.Context, f *folder) (err error) {
 	if f.home, err = filepath.EvalSymlinks(string(s.Home)); err != nil {
 		return err
 	}
-	name := key(f.dir)
+	name, common := key(f.dir), f.commonDir(ctx)
+	f.rules = f.findRules(ctx, common)
 	if known, _ := fs.Glob(os.DirFS(s.Home.State("snapshots")), "*/worktrees/"+name); len(known) > 0 {
 		name = filepath.Dir(filepath.Dir(known[0]))
-	} else if common := f.commonDir(ctx); common != "" {
+	} else if common != "" {
 		name = key(common)
 	}
 	f.vault = s.vault(name)
@@ -147,6 +155,18 @@ func (f *folder) commonDir(ctx context.Context) string {
 	}
 	common, _ := f.theirs.Run(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
 	return common
+}
+
+func (f *folder) findRules(ctx context.Context, common string) []string {
+	if common == "" {
+		return nil
+	}
+	own, _ := f.theirs.Run(ctx, "rev-parse", "--absolute-git-dir")
+	rules := []string{own, filepath.Join(common, "info", "exclude")}
+	for dir := f.dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		rules = append(rules, filepath.Join(dir, ".gitignore"))
+	}
+	return rules
 }
 
 // inRepository is false for a folder that the repository around it ignores, such as one of dotfiles.

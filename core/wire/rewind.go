@@ -13,7 +13,7 @@ const MaxRewindFiles = 5000
 // RewindRequest names a point to go back to.
 type RewindRequest struct {
 	Target
-	To string `json:"to,omitempty" maxLength:"200" doc:"The id of a prompt or of a rewind in the log, or a unique prefix. Without one, the latest rewind is undone."`
+	To        string       `json:"to,omitempty" maxLength:"200" doc:"The id of a prompt or of a rewind in the log, or a unique prefix. Without one, the latest rewind is undone."`
 	Others    OthersChoice `json:"others,omitempty" enum:"keep,revert" doc:"What becomes of files that others may have changed since. The default is to keep them, except in a worktree or private folder that no other conversation has worked in."`
 	Keep      []string     `json:"keep,omitempty" doc:"Full paths of files to leave as they are."`
 	Revert    []string     `json:"revert,omitempty" doc:"Full paths of files to put back, whoever changed them."`

@@ -48,3 +48,17 @@ test("a rewind is previewed, restores the ticked files, hands back the prompt an
   await said(onlooker).toEqual(["first", "second"]);
   expect([await read("plan.txt"), await read("new.txt")]).toEqual(["two\n", "changed meanwhile"]);
 });
+
+test("a turn with no snapshot is marked, and its conversation alone can be rewound", async () => {
+  const { id, dir } = await lab.daemon.thread();
+  await writeFile(join(dir, ".git"), "not a repository");
+  await lab.daemon.turn(id, "!say first");
+  const page = await lab.open(`#/thread/${id}`, { reducedMotion: "reduce", viewport: { width: 390, height: 700 } });
+  await page.getByText("Files cannot be rewound to here").waitFor();
+  await button(page.getByRole("article", { name: "Your prompt" }), "Message actions").click();
+  await page.getByRole("menuitem", { name: "Rewind to here" }).click();
+  await page.getByText("The files stay as they are").waitFor();
+  await button(page, "Rewind the conversation only").click();
+  await said(page).toEqual([]);
+  await expect.poll(() => composer(page).inputValue()).toBe("!say first");
+});

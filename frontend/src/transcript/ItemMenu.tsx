@@ -1,4 +1,4 @@
-import { Copy, GitFork, History, SquareArrowOutUpRight } from "lucide-react";
+import { Copy, FolderGit2, GitFork, History, SquareArrowOutUpRight } from "lucide-react";
 import { copyText } from "../api/desktop";
 import type { Item } from "../api/types";
 import { openRewind } from "../rewind/open";
@@ -7,17 +7,21 @@ import { forkFrom } from "../tabs/fork";
 import { MoreMenu } from "../ui/Menu";
 
 /** A fork from a prompt offers that prompt again. One from a reply keeps the reply's whole turn. */
-function fork(item: Item, newThread: boolean) {
+function fork(item: Item, where: { newThread?: boolean; worktree?: boolean } = {}) {
   const { log } = useStore.getState();
   if (!log) return;
   const target = { thread: log.thread, tab: log.conversation };
-  if (item.kind === "prompt") return forkFrom(target, { before: item.id, attachments: item.attachments, newThread });
+  if (item.kind === "prompt") return forkFrom(target, { before: item.id, attachments: item.attachments, ...where });
   const next = log.items.find(({ seq, kind, steered }) => seq > item.seq && kind === "prompt" && !steered);
-  return forkFrom(target, { before: next?.id, blank: true, newThread });
+  return forkFrom(target, { before: next?.id, blank: true, ...where });
 }
 
 export function ItemMenu({ item }: { item: Item }) {
   const rewind = { label: "Rewind to here…", icon: History, run: () => openRewind(item.id) };
+  const inRepository = useStore(({ overview, log }) =>
+    overview.threads.some(({ id, branch, worktree }) => id === log?.thread && Boolean(branch || worktree)),
+  );
+  const worktree = { label: "Fork into a new worktree", icon: FolderGit2, run: () => fork(item, { worktree: true }) };
   return (
     <MoreMenu
       label="Message actions"
@@ -25,8 +29,9 @@ export function ItemMenu({ item }: { item: Item }) {
       actions={[
         { label: "Copy as Markdown", icon: Copy, run: () => copyText(item.text) },
         ...(item.kind === "prompt" && !item.steered ? [rewind] : []),
-        { label: "Fork from here", icon: GitFork, run: () => fork(item, false) },
-        { label: "Fork into a new thread", icon: SquareArrowOutUpRight, run: () => fork(item, true) },
+        { label: "Fork from here", icon: GitFork, run: () => fork(item) },
+        { label: "Fork into a new thread", icon: SquareArrowOutUpRight, run: () => fork(item, { newThread: true }) },
+        ...(inRepository ? [worktree] : []),
       ]}
     />
   );
