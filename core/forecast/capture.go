@@ -5,13 +5,16 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"osmia/core/git"
 	"osmia/core/store"
+	"osmia/core/wire"
 )
 
 const (
@@ -33,13 +36,9 @@ type uncommitted struct {
 	// read and drop are the files that the index has yet to take in.
 	read, drop []string
 	bytes      int64
-	// print is empty if a file is too fresh for its size and time to vouch for it.
-	print string
-}
-
-// fields splits git's -z output.
-func fields(listing string) []string {
-	return strings.FieldsFunc(listing, func(r rune) bool { return r == 0 })
+	// print sums up the files' sizes and times. If unsettled, they could change and leave it the same.
+	print     string
+	unsettled bool
 }
 
 func (c *checkout) survey(ctx context.Context) (state uncommitted, err error) {
@@ -48,66 +47,44 @@ func (c *checkout) survey(ctx context.Context) (state uncommitted, err error) {
 			return state, errors.New("it is in the middle of a rebase; finish or abort that")
 		}
 	}
-	listing, err := c.repo.Run(ctx, c.quietly("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
-		"--untracked-files=all", "--ignore-submodules=dirty")...)
+	status, err := c.repo.Status(ctx)
 	if err != nil {
 		return state, err
 	}
-	for _, entry := range fields(listing) {
-		if err := state.take(c.repo.Dir, entry); err != nil {
-			return state, err
-		}
-	}
 	merging, _ := os.ReadFile(filepath.Join(c.gitDir, "MERGE_HEAD"))
-	state.merging = strings.Fields(string(merging))
-	state.dirty = state.dirty || len(merging) > 0
-	return state, state.weigh(c.repo.Dir, listing)
-}
-
-// take reads one entry of `git status --porcelain=v2`.
-func (u *uncommitted) take(root, entry string) error {
-	kind, rest, _ := strings.Cut(entry, " ")
-	switch words := strings.SplitN(rest, " ", 8); {
-	case kind == "#" && words[0] == "branch.oid" && words[1] != "(initial)":
-		u.head = words[1]
-	case kind == "u":
-		return errors.New("it has unresolved conflicts; resolve or abort them")
-	case kind == "?":
-		// Git lists a nested repository as a folder.
-		if info, err := os.Lstat(filepath.Join(root, rest)); err == nil && !info.IsDir() && info.Size() <= maxUntracked {
-			u.dirty, u.read = true, append(u.read, rest)
+	state = uncommitted{head: status.Head, merging: strings.Fields(string(merging)), dirty: len(merging) > 0}
+	sum := sha256.New()
+	_, _ = fmt.Fprintln(sum, state.head, state.merging)
+	for _, change := range status.Changes {
+		if change.Status == wire.FileConflicted {
+			return state, errors.New("it has unresolved conflicts; resolve or abort them")
 		}
-	case kind == "1" && strings.HasSuffix(words[0], "D"):
-		u.dirty, u.drop = true, append(u.drop, words[7])
-	case kind == "1" && strings.HasSuffix(words[0], "."):
-		u.dirty = true
-	case kind == "1":
-		u.dirty, u.read = true, append(u.read, words[7])
+		info := c.repo.Stat(change.Path)
+		if !change.Inert && (!change.Untracked || info != nil && info.Size() <= maxUntracked) {
+			state.take(change, info)
+			_, _ = fmt.Fprintln(sum, change, c.repo.Stamp(change.Path))
+		}
 	}
-	return nil
+	if len(state.read) > maxFiles || state.bytes > maxBytes {
+		return state, fmt.Errorf("it has over %d files or %d MiB uncommitted; commit or ignore some", maxFiles, maxBytes>>20)
+	}
+	state.print = string(sum.Sum(nil))
+	return state, nil
 }
 
-func (u *uncommitted) weigh(root, listing string) error {
-	sum, vouched := sha256.New(), true
-	_, _ = fmt.Fprintln(sum, listing, u.merging)
-	for _, path := range u.read {
-		info, err := os.Lstat(filepath.Join(root, path))
+func (u *uncommitted) take(change git.Change, info fs.FileInfo) {
+	u.dirty = true
+	if change.From != "" {
+		u.drop = append(u.drop, change.From)
+	}
+	switch {
+	case change.Status == wire.FileDeleted || change.New.ID == "" && info == nil:
+		u.drop = append(u.drop, change.Path)
+	case change.New.ID == "":
+		u.read, u.bytes = append(u.read, change.Path), u.bytes+info.Size()
 		// A submodule's folder does not change with its commit.
-		if err != nil || info.IsDir() {
-			vouched = false
-			continue
-		}
-		sign(sum, info)
-		u.bytes += info.Size()
-		vouched = vouched && time.Since(info.ModTime()) > settling
+		u.unsettled = u.unsettled || info.IsDir() || time.Since(info.ModTime()) < settling
 	}
-	if len(u.read) > maxFiles || u.bytes > maxBytes {
-		return fmt.Errorf("it has over %d files or %d MiB uncommitted; commit or ignore some", maxFiles, maxBytes>>20)
-	}
-	if vouched {
-		u.print = string(sum.Sum(nil))
-	}
-	return nil
 }
 
 // sameCommit makes the same files on the same parents the same commit, so that its merges are remembered.
@@ -128,14 +105,14 @@ func (c *checkout) capture(ctx context.Context, state uncommitted) (string, erro
 	update := func(paths []string, how ...string) (err error) {
 		if len(paths) > 0 {
 			args := slices.Concat([]string{"update-index"}, how, []string{"-z", "--stdin"})
-			_, err = repo.Feed(ctx, strings.NewReader(strings.Join(paths, "\x00")+"\x00"), c.quietly(args...)...)
+			_, err = repo.Feed(ctx, strings.NewReader(strings.Join(paths, "\x00")+"\x00"), args...)
 		}
 		return err
 	}
 	if err := errors.Join(update(state.drop, "--force-remove"), update(state.read, "--add", "--remove", "--replace")); err != nil {
 		return "", err
 	}
-	tree, err := repo.Run(ctx, c.quietly("write-tree")...)
+	tree, err := repo.Run(ctx, "write-tree")
 	if err != nil {
 		return "", err
 	}
@@ -143,7 +120,7 @@ func (c *checkout) capture(ctx context.Context, state uncommitted) (string, erro
 	for _, parent := range state.merging {
 		args = append(args, "-p", parent)
 	}
-	return repo.Run(ctx, c.quietly(args...)...)
+	return repo.Run(ctx, args...)
 }
 
 // copyIndex keeps the index's time, by which git knows the entries that it cannot trust.

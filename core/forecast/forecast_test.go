@@ -84,6 +84,39 @@ func TestTheRepositoryIsOnlyRead(t *testing.T) {
 	}
 }
 
+func TestLargeFileStorageGainsNothing(t *testing.T) {
+	r := newRig(t, "f", "1")
+	if !r.try(r.source, "lfs", "install", "--local", "--skip-repo") {
+		t.Skip("git-lfs is not installed")
+	}
+	r.Commit(r.source, ".gitattributes", "*.bin filter=lfs diff=lfs merge=lfs -text\n", "art.bin", "1")
+	a, b := r.branch("a"), r.branch("b")
+	r.Write(a, "art.bin", "a")
+	r.Write(b, "art.bin", "b")
+	before := r.gitFiles()
+	r.expect("a/b: art.bin", "b/a: art.bin")
+	if !maps.Equal(before, r.gitFiles()) {
+		t.Error("the git directory changed")
+	}
+}
+
+func TestSubmodulesMovedApartConflict(t *testing.T) {
+	r := newRig(t, "f", "1")
+	library := filepath.Join(r.Dir, "library")
+	r.Commit(library, "f", "1")
+	r.Git(r.source, "-c", "protocol.file.allow=always", "submodule", "add", library)
+	r.Commit(r.source)
+	for _, dir := range []string{r.branch("a"), r.branch("b")} {
+		r.Git(dir, "-c", "protocol.file.allow=always", "submodule", "update", "--init")
+		r.Write(dir, "library/f", dir)
+	}
+	r.expect()
+	for _, thread := range r.threads {
+		r.Commit(filepath.Join(thread.Dir, "library"))
+	}
+	r.expect("a/b: library", "b/a: library")
+}
+
 func TestOnlyWhatChangedIsMergedAgain(t *testing.T) {
 	r := newRig(t, "f", "1")
 	edit := func(name, text string) {

@@ -3,10 +3,6 @@ package forecast
 import (
 	"context"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -42,11 +38,13 @@ func (c *checkout) look(ctx context.Context, lazy bool) error {
 	if err != nil {
 		return err
 	}
-	now.head, now.print = state.head, state.print
+	if now.head = state.head; !state.unsettled {
+		now.print = state.print
+	}
 	switch {
 	case state.head == "" || !state.dirty:
 		now.work = state.head
-	case state.print != "" && state.print == before.print:
+	case now.print != "" && now.print == before.print:
 		now.work = before.work
 	default:
 		now.work, err = c.capture(ctx, state)
@@ -68,13 +66,7 @@ func (c *checkout) pulse() (pulse string, trust time.Duration) {
 		}
 	}
 	for _, name := range []string{"index", "HEAD", "logs/HEAD"} {
-		if info, err := os.Stat(filepath.Join(c.gitDir, name)); err == nil {
-			sign(&signs, info)
-		}
+		signs.WriteString(c.repo.In(c.gitDir).Stamp(name))
 	}
 	return signs.String(), trust
-}
-
-func sign(to io.Writer, info fs.FileInfo) {
-	_, _ = fmt.Fprintln(to, info.Size(), info.Mode(), info.ModTime().UnixNano())
 }

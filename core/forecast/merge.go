@@ -10,6 +10,11 @@ import (
 	"osmia/core/git"
 )
 
+// fields splits git's -z output.
+func fields(listing string) []string {
+	return strings.FieldsFunc(listing, func(r rune) bool { return r == 0 })
+}
+
 // side is a checkout as one forecast sees it.
 type side struct {
 	*checkout
@@ -74,7 +79,7 @@ func (c *checkout) conflicts(ctx context.Context, a, b string) ([]string, error)
 	a, b = min(a, b), max(a, b)
 	listing, err := c.remember(ctx, a+" "+b, func(ctx context.Context) (string, error) {
 		args := append(c.tameDrivers(ctx), "merge-tree", "--write-tree", "--name-only", "-z", a, b)
-		output, err := c.repo.Run(ctx, c.quietly(args...)...)
+		output, err := c.repo.Run(ctx, args...)
 		// Some of git's failures have the status of a conflict, but none of them names a tree.
 		if git.Exited(err, 1) && output != "" {
 			return strings.Join(conflicted(output, a, b), "\x00"), nil

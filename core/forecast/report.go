@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"osmia/core/git"
 	"osmia/core/wire"
@@ -47,7 +45,7 @@ func (c *checkout) contest() (id string) {
 func (r *report) add(threads []wire.Thread, clash wire.Clash, files []string) {
 	clash.Count = len(files)
 	for _, path := range files[:min(len(files), wire.MaxClashFiles)] {
-		clash.Files = append(clash.Files, shown(path))
+		clash.Files = append(clash.Files, git.Spell(path))
 	}
 	for _, thread := range threads {
 		if len(files) > 0 && r.wants(thread) {
@@ -65,14 +63,6 @@ func (r *report) skip(threads []wire.Thread, err error) {
 			r.Unchecked = append(r.Unchecked, wire.Unchecked{Thread: thread.ID, Title: thread.Title, Reason: explain(err)})
 		}
 	}
-}
-
-// shown is a path as JSON can carry it.
-func shown(path string) string {
-	if !utf8.ValidString(path) {
-		return strconv.Quote(path)
-	}
-	return path
 }
 
 func explain(err error) string {

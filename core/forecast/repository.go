@@ -83,6 +83,10 @@ func (f *Forecaster) open(ctx context.Context, root string) (*checkout, error) {
 	repo = repo.With(
 		"GIT_OBJECT_DIRECTORY="+filepath.Join(r.scratch, "objects"),
 		"GIT_ALTERNATE_OBJECT_DIRECTORIES="+listEntry(filepath.Join(common, "objects")),
+	).Configured(
+		// Nothing may run the owner's hooks, or write beside their objects.
+		"core.hooksPath", os.DevNull, "core.splitIndex", "false", "lfs.storage", filepath.Join(r.scratch, "lfs"),
+		"core.safecrlf", "false", "core.fsync", "none", "diff.ignoreSubmodules", "dirty",
 	)
 	return &checkout{repository: r, repo: repo, gitDir: own, link: link}, nil
 }
@@ -104,14 +108,6 @@ func (r *repository) prepare(group []*checkout) error {
 		c.seen = sight{}
 	}
 	return errors.Join(os.RemoveAll(r.scratch), os.MkdirAll(objects, 0o700))
-}
-
-// quietly turns off whatever would run the owner's hooks or write beside their objects.
-func (c *checkout) quietly(args ...string) []string {
-	return append([]string{
-		"-c", "core.hooksPath=" + os.DevNull, "-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "core.fsync=none",
-		"-c", "lfs.storage=" + filepath.Join(c.scratch, "lfs"),
-	}, args...)
 }
 
 // remember does work once for each key. A failure is not remembered.

@@ -2,6 +2,7 @@ import { CircleHelp, GitCompareArrows } from "lucide-react";
 import { useState } from "react";
 import { Notice, shelf } from "../composer/Shelf";
 import { threadHref } from "../state/route";
+import { useThread } from "../state/store";
 import { Button } from "../ui/Button";
 import { count } from "../ui/format";
 import { otherSide, useForecast, type Clash } from "./forecast";
@@ -11,6 +12,8 @@ export function ForecastNotice({ thread }: { thread: string }) {
   const [open, setOpen] = useState(false);
   const { clashes = [], unchecked } = useForecast(thread) ?? {};
   const [first] = clashes;
+  // A missing worktree has a notice of its own.
+  if (useThread(thread)?.worktree?.state === "missing") return null;
   if (!first) return unchecked && <Notice icon={CircleHelp}>No conflict forecast: {unchecked}.</Notice>;
   const toggle = (
     <Button look="quiet" aria-expanded={open} onClick={() => setOpen(!open)}>
