@@ -36,6 +36,7 @@ var benchmarks = slices.Concat([]benchmark{
 	{"delta-opencode", deltaDelay("opencode")},
 	{"gate", gateDecision},
 	{"complete", fileCompletion},
+	{"forecast", forecastCost},
 }, worktreeBenchmarks, rewindBenchmarks, changesBenchmarks, searchBenchmarks, importBenchmarks)
 
 func main() {
