@@ -19,13 +19,17 @@ type Inbox struct{ Store *store.Store }
 
 // Entry is an item to post.
 type Entry struct {
-	ID           string
+	ID string
+	// Conversation may be empty. Heading then says what the item is about, in place of a thread's title.
 	Conversation string
-	Prompt       string
-	Kind         wire.InboxKind
-	Summary      string
-	Tool         wire.ToolKind
-	Input        string
+	Heading      string
+	// Schedule is the id of the schedule that it is about, if any.
+	Schedule string
+	Prompt   string
+	Kind     wire.InboxKind
+	Summary  string
+	Tool     wire.ToolKind
+	Input    string
 	// Always holds the rules that the answer Always would add.
 	Always []wire.NewRule
 	// Why says why the gate asks.
@@ -38,7 +42,7 @@ type Entry struct {
 // Post adds an item as part of a larger write.
 func Post(ctx context.Context, tx *store.Tx, e Entry) error {
 	return tx.AddInboxItem(ctx, store.AddInboxItemParams{
-		ID: e.ID, Conversation: e.Conversation, Kind: e.Kind, Prompt: e.Prompt, Time: time.Now().UnixMilli(),
+		ID: e.ID, Conversation: store.Optional(e.Conversation), Heading: e.Heading, Schedule: e.Schedule, Kind: e.Kind, Prompt: e.Prompt, Time: time.Now().UnixMilli(),
 		Summary: e.Summary, Tool: e.Tool, Always: store.Encode(e.Always), Input: e.Input,
 		Why: e.Why, Questions: store.Encode(e.Questions), Standing: e.Standing,
 	})
@@ -142,7 +146,7 @@ func describe(rules []wire.NewRule) string {
 func Describe(row store.GetInboxItemRow) wire.InboxItem {
 	i := row.Inbox
 	return wire.InboxItem{
-		ID: i.ID, Thread: row.Thread, ThreadTitle: wire.Title(row.Title), Conversation: i.Conversation, Kind: i.Kind, Summary: i.Summary,
+		ID: i.ID, Thread: row.Thread, ThreadTitle: wire.Title(row.Title), Conversation: i.Conversation.String, Schedule: i.Schedule, Kind: i.Kind, Summary: i.Summary,
 		Tool: i.Tool, Input: i.Input, Always: describe(alwaysRules(row, false)), Project: row.Project.String, Why: i.Why,
 		Questions: store.Decode[[]wire.Question](i.Questions), Prompt: i.Prompt, Time: time.UnixMilli(i.Time), Answer: i.Answer,
 	}

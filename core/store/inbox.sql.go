@@ -11,12 +11,14 @@ import (
 )
 
 const addInboxItem = `-- name: AddInboxItem :exec
-INSERT INTO inbox (id, conversation, kind, prompt, time, standing, why, questions, summary, tool, always, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO inbox (id, conversation, heading, schedule, kind, prompt, time, standing, why, questions, summary, tool, always, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
 type AddInboxItemParams struct {
 	ID           string
-	Conversation string
+	Conversation sql.NullString
+	Heading      string
+	Schedule     string
 	Kind         wire.InboxKind
 	Prompt       string
 	Time         int64
@@ -33,6 +35,8 @@ func (q *Queries) AddInboxItem(ctx context.Context, arg AddInboxItemParams) erro
 	_, err := q.db.ExecContext(ctx, addInboxItem,
 		arg.ID,
 		arg.Conversation,
+		arg.Heading,
+		arg.Schedule,
 		arg.Kind,
 		arg.Prompt,
 		arg.Time,
@@ -48,7 +52,7 @@ func (q *Queries) AddInboxItem(ctx context.Context, arg AddInboxItemParams) erro
 }
 
 const dismissPlans = `-- name: DismissPlans :exec
-UPDATE inbox SET answer = 'dismiss' WHERE conversation = ? AND answer = '' AND standing AND kind = 'plan'
+UPDATE inbox SET answer = 'dismiss' WHERE conversation = CAST(?1 AS TEXT) AND answer = '' AND standing AND kind = 'plan'
 `
 
 func (q *Queries) DismissPlans(ctx context.Context, conversation string) error {
@@ -57,7 +61,7 @@ func (q *Queries) DismissPlans(ctx context.Context, conversation string) error {
 }
 
 const dismissStanding = `-- name: DismissStanding :exec
-UPDATE inbox SET answer = 'dismiss' WHERE conversation = ? AND answer = '' AND standing
+UPDATE inbox SET answer = 'dismiss' WHERE conversation = CAST(?1 AS TEXT) AND answer = '' AND standing
 `
 
 func (q *Queries) DismissStanding(ctx context.Context, conversation string) error {
@@ -89,8 +93,8 @@ func (q *Queries) GetAnswer(ctx context.Context, id string) (GetAnswerRow, error
 }
 
 const getInboxItem = `-- name: GetInboxItem :one
-SELECT i.seq, i.id, i.conversation, i.kind, i.prompt, i.time, i.answer, i.reason, i.decider, i.replies, i.standing, i.why, i.questions, i.summary, i.tool, i."always", i.input, c.thread, t.title, t.project
-FROM inbox i JOIN conversations c ON c.id = i.conversation JOIN threads t ON t.id = c.thread
+SELECT i.seq, i.id, i.conversation, i.heading, i.schedule, i.kind, i.prompt, i.time, i.answer, i.reason, i.decider, i.replies, i.standing, i.why, i.questions, i.summary, i.tool, i."always", i.input, CAST(coalesce(c.thread, '') AS TEXT) AS thread, CAST(coalesce(t.title, i.heading) AS TEXT) AS title, t.project
+FROM inbox i LEFT JOIN conversations c ON c.id = i.conversation LEFT JOIN threads t ON t.id = c.thread
 WHERE i.id = ?
 `
 
@@ -108,6 +112,8 @@ func (q *Queries) GetInboxItem(ctx context.Context, id string) (GetInboxItemRow,
 		&i.Inbox.Seq,
 		&i.Inbox.ID,
 		&i.Inbox.Conversation,
+		&i.Inbox.Heading,
+		&i.Inbox.Schedule,
 		&i.Inbox.Kind,
 		&i.Inbox.Prompt,
 		&i.Inbox.Time,
@@ -130,8 +136,8 @@ func (q *Queries) GetInboxItem(ctx context.Context, id string) (GetInboxItemRow,
 }
 
 const listInbox = `-- name: ListInbox :many
-SELECT i.seq, i.id, i.conversation, i.kind, i.prompt, i.time, i.answer, i.reason, i.decider, i.replies, i.standing, i.why, i.questions, i.summary, i.tool, i."always", i.input, c.thread, t.title, t.project
-FROM inbox i JOIN conversations c ON c.id = i.conversation JOIN threads t ON t.id = c.thread
+SELECT i.seq, i.id, i.conversation, i.heading, i.schedule, i.kind, i.prompt, i.time, i.answer, i.reason, i.decider, i.replies, i.standing, i.why, i.questions, i.summary, i.tool, i."always", i.input, CAST(coalesce(c.thread, '') AS TEXT) AS thread, CAST(coalesce(t.title, i.heading) AS TEXT) AS title, t.project
+FROM inbox i LEFT JOIN conversations c ON c.id = i.conversation LEFT JOIN threads t ON t.id = c.thread
 WHERE i.answer = '' ORDER BY i.seq
 `
 
@@ -155,6 +161,8 @@ func (q *Queries) ListInbox(ctx context.Context) ([]ListInboxRow, error) {
 			&i.Inbox.Seq,
 			&i.Inbox.ID,
 			&i.Inbox.Conversation,
+			&i.Inbox.Heading,
+			&i.Inbox.Schedule,
 			&i.Inbox.Kind,
 			&i.Inbox.Prompt,
 			&i.Inbox.Time,

@@ -108,7 +108,9 @@ type Import struct {
 type Inbox struct {
 	Seq          int64
 	ID           string
-	Conversation string
+	Conversation sql.NullString
+	Heading      string
+	Schedule     string
 	Kind         wire.InboxKind
 	Prompt       string
 	Time         int64

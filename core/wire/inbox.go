@@ -36,9 +36,10 @@ const (
 // InboxItem is something that waits for the owner.
 type InboxItem struct {
 	ID           string     `json:"id"`
-	Thread       string     `json:"thread"`
-	ThreadTitle  string     `json:"threadTitle"`
+	Thread       string     `json:"thread" doc:"Empty, like conversation, if the item belongs to no thread."`
+	ThreadTitle  string     `json:"threadTitle" doc:"With no thread: what the item is about."`
 	Conversation string     `json:"conversation"`
+	Schedule     string     `json:"schedule,omitempty" doc:"The id of the schedule that it is about."`
 	Kind         InboxKind  `json:"kind" enum:"approval,question,plan,failure"`
 	Summary      string     `json:"summary"`
 	Tool         ToolKind   `json:"tool,omitempty" enum:"read,edit,shell,fetch,mcp,agent,other"`

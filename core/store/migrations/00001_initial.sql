@@ -121,7 +121,9 @@ CREATE INDEX items_replies ON items (prompt) WHERE kind = 'reply';
 CREATE TABLE inbox (
   seq          INTEGER PRIMARY KEY,
   id           TEXT NOT NULL UNIQUE,
-  conversation TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+  conversation TEXT REFERENCES conversations (id) ON DELETE CASCADE,
+  heading      TEXT NOT NULL, -- stands in for the thread's title where there is no conversation
+  schedule     TEXT NOT NULL, -- that it is about
   kind         TEXT NOT NULL,
   prompt       TEXT NOT NULL,
   time         INTEGER NOT NULL,

@@ -1,14 +1,14 @@
 -- name: AddInboxItem :exec
-INSERT INTO inbox (id, conversation, kind, prompt, time, standing, why, questions, summary, tool, always, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT INTO inbox (id, conversation, heading, schedule, kind, prompt, time, standing, why, questions, summary, tool, always, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: GetInboxItem :one
-SELECT sqlc.embed(i), c.thread, t.title, t.project
-FROM inbox i JOIN conversations c ON c.id = i.conversation JOIN threads t ON t.id = c.thread
+SELECT sqlc.embed(i), CAST(coalesce(c.thread, '') AS TEXT) AS thread, CAST(coalesce(t.title, i.heading) AS TEXT) AS title, t.project
+FROM inbox i LEFT JOIN conversations c ON c.id = i.conversation LEFT JOIN threads t ON t.id = c.thread
 WHERE i.id = ?;
 
 -- name: ListInbox :many
-SELECT sqlc.embed(i), c.thread, t.title, t.project
-FROM inbox i JOIN conversations c ON c.id = i.conversation JOIN threads t ON t.id = c.thread
+SELECT sqlc.embed(i), CAST(coalesce(c.thread, '') AS TEXT) AS thread, CAST(coalesce(t.title, i.heading) AS TEXT) AS title, t.project
+FROM inbox i LEFT JOIN conversations c ON c.id = i.conversation LEFT JOIN threads t ON t.id = c.thread
 WHERE i.answer = '' ORDER BY i.seq;
 
 -- name: GetAnswer :one
@@ -18,7 +18,7 @@ SELECT answer, reason, decider, replies FROM inbox WHERE id = ?;
 UPDATE inbox SET answer = ?, reason = ?, decider = ?, replies = ?, input = '' WHERE id = ? AND answer = '';
 
 -- name: DismissStanding :exec
-UPDATE inbox SET answer = 'dismiss' WHERE conversation = ? AND answer = '' AND standing;
+UPDATE inbox SET answer = 'dismiss' WHERE conversation = CAST(@conversation AS TEXT) AND answer = '' AND standing;
 
 -- name: DismissPlans :exec
-UPDATE inbox SET answer = 'dismiss' WHERE conversation = ? AND answer = '' AND standing AND kind = 'plan';
+UPDATE inbox SET answer = 'dismiss' WHERE conversation = CAST(@conversation AS TEXT) AND answer = '' AND standing AND kind = 'plan';

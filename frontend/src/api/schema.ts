@@ -3132,8 +3132,12 @@ export interface components {
             /** @description On a failure: the prompt to give prompt.resume. */
             prompt?: string;
             questions?: components["schemas"]["Question"][];
+            /** @description The id of the schedule that it is about. */
+            schedule?: string;
             summary: string;
+            /** @description Empty, like conversation, if the item belongs to no thread. */
             thread: string;
+            /** @description With no thread: what the item is about. */
             threadTitle: string;
             /** Format: date-time */
             time: string;
