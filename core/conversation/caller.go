@@ -3,6 +3,7 @@ package conversation
 import (
 	"context"
 
+	"osmia/core/budget"
 	"osmia/core/store"
 	"osmia/core/wire"
 )
@@ -30,6 +31,18 @@ func (c Caller) Ceiling(ctx context.Context, q *store.Queries, target string) (w
 		return row.Conversation.Ceiling, nil
 	}
 	return modeOf(row.Conversation), nil
+}
+
+// Lineage is that of work which the caller causes in a conversation. It refuses a chain that has grown too long.
+func (c Caller) Lineage(ctx context.Context, q *store.Queries, target string) (wire.Lineage, error) {
+	if c.IsOwner() {
+		return wire.Lineage{}, nil
+	}
+	row, err := q.GetConversation(ctx, c.Agent)
+	if err != nil {
+		return wire.Lineage{}, err
+	}
+	return budget.Descend(store.Decode[wire.Lineage](row.Conversation.Lineage), row.Thread.ID, target == c.Agent)
 }
 
 // CheckText refuses what cannot be a prompt from this caller. Osmia's own commands are the owner's.

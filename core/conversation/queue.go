@@ -32,6 +32,8 @@ type Submission struct {
 	Text    string
 	Origin  wire.Origin
 	Ceiling wire.Mode
+	// Lineage says whose budgets it spends from, beside its own thread's.
+	Lineage wire.Lineage
 	// Attachments holds ids.
 	Attachments []string
 	Steer       bool
@@ -90,7 +92,7 @@ func insertPrompt(ctx context.Context, tx *store.Tx, row store.GetConversationRo
 	}
 	prompt, err = tx.AddPrompt(ctx, store.AddPromptParams{
 		ID: id, Conversation: c.ID, Key: cmp.Or(s.Key, id), Digest: digest(s.Text), Origin: s.Origin, Ceiling: s.Ceiling, Created: now,
-		Position: last + 1, Steer: s.Steer, Attachments: store.Encode(files), Text: s.Text,
+		Position: last + 1, Steer: s.Steer, Attachments: store.Encode(files), Lineage: store.Encode(s.Lineage), Text: s.Text,
 	})
 	title := harness.Headline(s.Text, titleLength)
 	if command, argument := splitCommand(s.Text); command == "plan" || command == "goal" {
@@ -156,6 +158,9 @@ func (e *Engine) Send(ctx context.Context, caller Caller, in wire.NewPrompt) (pr
 			s.Origin = wire.FromAgent
 		}
 		if s.Ceiling, err = caller.Ceiling(ctx, tx.Queries, s.Conversation); err != nil {
+			return err
+		}
+		if s.Lineage, err = caller.Lineage(ctx, tx.Queries, s.Conversation); err != nil {
 			return err
 		}
 		before, err := tx.CountUnfinished(ctx, s.Conversation)

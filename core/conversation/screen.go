@@ -156,7 +156,7 @@ func (r *runner) typed(text string) {
 			return err
 		}
 		_, err = insertPrompt(ctx, tx, row, id, Submission{Text: text, Origin: wire.FromTerminal, Ceiling: wire.ModeFull}, nil)
-		return cmp.Or(err, markPrompt(ctx, tx, row.Conversation, id), tx.SetCeiling(ctx, ceiling, r.id))
+		return cmp.Or(err, markPrompt(ctx, tx, row.Conversation, id), tx.SetLatest(ctx, store.SetLatestParams{ID: r.id, Ceiling: ceiling, Lineage: store.Encode(wire.Lineage{})}))
 	})
 	r.join(id)
 }

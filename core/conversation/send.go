@@ -26,7 +26,7 @@ func (r *runner) send(ctx context.Context, prompt store.Prompt, taken *shoot) er
 	}
 	before := *c
 	r.also(func(ctx context.Context, tx *store.Tx) error {
-		return cmp.Or(markPrompt(ctx, tx, before, prompt.ID), tx.SetCeiling(ctx, ceiling, r.id))
+		return cmp.Or(markPrompt(ctx, tx, before, prompt.ID), tx.SetLatest(ctx, store.SetLatestParams{ID: r.id, Ceiling: ceiling, Lineage: prompt.Lineage}))
 	})
 	r.beginTurn(prompt.ID, prompt.ID)
 	t := r.process.Turn

@@ -99,6 +99,7 @@ var fitting = map[wire.InboxKind]struct {
 	wire.InboxApproval: {[]wire.Answer{wire.AnswerAllow, wire.AnswerAlways, wire.AnswerDeny}, "an agent is waiting for that approval; approve it, deny it or stop the thread"},
 	wire.InboxQuestion: {[]wire.Answer{wire.AnswerReply, wire.AnswerDeny}, "that is a question; answer it, or deny it to decline"},
 	wire.InboxPlan:     {[]wire.Answer{wire.AnswerAllow, wire.AnswerDeny}, "that is a plan; approve it, or deny it with what should change"},
+	wire.InboxBudget:   {[]wire.Answer{wire.AnswerAllow, wire.AnswerDeny}, "that offers to raise a limit; approve it, or deny it to leave the work waiting"},
 	wire.InboxFailure:  {[]wire.Answer{wire.AnswerDismiss}, "that is a failure, with nothing to approve or deny; dismiss it or resume its prompt"},
 }
 

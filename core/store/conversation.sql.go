@@ -105,7 +105,7 @@ func (q *Queries) DeleteRun(ctx context.Context, conversation string) error {
 }
 
 const getConversation = `-- name: GetConversation :one
-SELECT c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.outcome, c.stop, c.ceiling, t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.worktree, t.contest, t.section, t.pinned, t.position, t.unread, t.archived, t.created, t.active FROM conversations c JOIN threads t ON t.id = c.thread WHERE c.id = ?
+SELECT c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.outcome, c.stop, c.ceiling, c.lineage, c.wait_on, c.wait_why, t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.worktree, t.contest, t.section, t.pinned, t.position, t.unread, t.archived, t.created, t.active FROM conversations c JOIN threads t ON t.id = c.thread WHERE c.id = ?
 `
 
 type GetConversationRow struct {
@@ -143,6 +143,9 @@ func (q *Queries) GetConversation(ctx context.Context, id string) (GetConversati
 		&i.Conversation.Outcome,
 		&i.Conversation.Stop,
 		&i.Conversation.Ceiling,
+		&i.Conversation.Lineage,
+		&i.Conversation.WaitOn,
+		&i.Conversation.WaitWhy,
 		&i.Thread.ID,
 		&i.Thread.Key,
 		&i.Thread.Title,
@@ -273,12 +276,18 @@ func (q *Queries) SetBrief(ctx context.Context, brief string, iD string) error {
 	return err
 }
 
-const setCeiling = `-- name: SetCeiling :exec
-UPDATE conversations SET ceiling = ? WHERE id = ?
+const setLatest = `-- name: SetLatest :exec
+UPDATE conversations SET ceiling = ?, lineage = ? WHERE id = ?
 `
 
-func (q *Queries) SetCeiling(ctx context.Context, ceiling wire.Mode, iD string) error {
-	_, err := q.db.ExecContext(ctx, setCeiling, ceiling, iD)
+type SetLatestParams struct {
+	Ceiling wire.Mode
+	Lineage []byte
+	ID      string
+}
+
+func (q *Queries) SetLatest(ctx context.Context, arg SetLatestParams) error {
+	_, err := q.db.ExecContext(ctx, setLatest, arg.Ceiling, arg.Lineage, arg.ID)
 	return err
 }
 

@@ -22,6 +22,15 @@ type AttachmentUse struct {
 	Attachment   string
 }
 
+type Budget struct {
+	Account   string
+	Limits    []byte
+	Raised    []byte
+	RaisedDay string
+	Offer     string
+	OfferDay  string
+}
+
 type Change struct {
 	Seq   int64
 	Topic wire.Topic
@@ -67,6 +76,9 @@ type Conversation struct {
 	Outcome     wire.Outcome
 	Stop        string
 	Ceiling     wire.Mode
+	Lineage     []byte
+	WaitOn      string
+	WaitWhy     string
 }
 
 type Decision struct {
@@ -138,6 +150,28 @@ type Item struct {
 	Text         string
 }
 
+type Ledger struct {
+	Seq         int64
+	ID          string
+	Day         string
+	Time        int64
+	Source      string
+	Harness     string
+	Model       string
+	Thread      string
+	ThreadTitle string
+	Project     string
+	ProjectName string
+	Schedule    string
+	Turns       int64
+	Input       int64
+	Cached      int64
+	Output      int64
+	USD         float64
+	Unpriced    int64
+	Estimated   float64
+}
+
 type Offer struct {
 	Harness string
 	Dir     string
@@ -177,6 +211,7 @@ type Prompt struct {
 	Created      int64
 	Started      int64
 	Text         string
+	Lineage      []byte
 }
 
 type Proposal struct {
@@ -269,6 +304,16 @@ type Snapshot struct {
 	Target       string
 	Pending      []byte
 	Failure      string
+}
+
+type Tally struct {
+	Account   string
+	Day       string
+	USD       float64
+	Tokens    int64
+	Turns     int64
+	Unpriced  int64
+	Estimated float64
 }
 
 type Terminal struct {

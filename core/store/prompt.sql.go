@@ -10,7 +10,7 @@ import (
 )
 
 const addPrompt = `-- name: AddPrompt :one
-INSERT INTO prompts (id, conversation, key, digest, origin, ceiling, created, position, steer, attachments, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING seq, id, conversation, "key", origin, ceiling, stage, digest, position, steer, resumed, joined, harness, session, anchor, attachments, delivery, outcome, reason, created, started, text
+INSERT INTO prompts (id, conversation, key, digest, origin, ceiling, created, position, steer, attachments, lineage, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING seq, id, conversation, "key", origin, ceiling, stage, digest, position, steer, resumed, joined, harness, session, anchor, attachments, delivery, outcome, reason, created, started, text, lineage
 `
 
 type AddPromptParams struct {
@@ -24,6 +24,7 @@ type AddPromptParams struct {
 	Position     int64
 	Steer        bool
 	Attachments  []byte
+	Lineage      []byte
 	Text         string
 }
 
@@ -39,6 +40,7 @@ func (q *Queries) AddPrompt(ctx context.Context, arg AddPromptParams) (Prompt, e
 		arg.Position,
 		arg.Steer,
 		arg.Attachments,
+		arg.Lineage,
 		arg.Text,
 	)
 	var i Prompt
@@ -65,6 +67,7 @@ func (q *Queries) AddPrompt(ctx context.Context, arg AddPromptParams) (Prompt, e
 		&i.Created,
 		&i.Started,
 		&i.Text,
+		&i.Lineage,
 	)
 	return i, err
 }
@@ -143,7 +146,7 @@ func (q *Queries) FinishPrompt(ctx context.Context, arg FinishPromptParams) erro
 }
 
 const getPrompt = `-- name: GetPrompt :one
-SELECT p.seq, p.id, p.conversation, p."key", p.origin, p.ceiling, p.stage, p.digest, p.position, p.steer, p.resumed, p.joined, p.harness, p.session, p.anchor, p.attachments, p.delivery, p.outcome, p.reason, p.created, p.started, p.text, c.thread FROM prompts p JOIN conversations c ON c.id = p.conversation WHERE p.id = ?
+SELECT p.seq, p.id, p.conversation, p."key", p.origin, p.ceiling, p.stage, p.digest, p.position, p.steer, p.resumed, p.joined, p.harness, p.session, p.anchor, p.attachments, p.delivery, p.outcome, p.reason, p.created, p.started, p.text, p.lineage, c.thread FROM prompts p JOIN conversations c ON c.id = p.conversation WHERE p.id = ?
 `
 
 type GetPromptRow struct {
@@ -177,6 +180,7 @@ func (q *Queries) GetPrompt(ctx context.Context, id string) (GetPromptRow, error
 		&i.Prompt.Created,
 		&i.Prompt.Started,
 		&i.Prompt.Text,
+		&i.Prompt.Lineage,
 		&i.Thread,
 	)
 	return i, err
@@ -194,7 +198,7 @@ func (q *Queries) LastPosition(ctx context.Context, conversation string) (int64,
 }
 
 const listQueue = `-- name: ListQueue :many
-SELECT seq, id, conversation, "key", origin, ceiling, stage, digest, position, steer, resumed, joined, harness, session, anchor, attachments, delivery, outcome, reason, created, started, text FROM prompts WHERE conversation = ? AND stage <> 'done' AND stage <> 'running' AND NOT resumed ORDER BY position
+SELECT seq, id, conversation, "key", origin, ceiling, stage, digest, position, steer, resumed, joined, harness, session, anchor, attachments, delivery, outcome, reason, created, started, text, lineage FROM prompts WHERE conversation = ? AND stage <> 'done' AND stage <> 'running' AND NOT resumed ORDER BY position
 `
 
 func (q *Queries) ListQueue(ctx context.Context, conversation string) ([]Prompt, error) {
@@ -229,6 +233,7 @@ func (q *Queries) ListQueue(ctx context.Context, conversation string) ([]Prompt,
 			&i.Created,
 			&i.Started,
 			&i.Text,
+			&i.Lineage,
 		); err != nil {
 			return nil, err
 		}
@@ -274,7 +279,7 @@ func (q *Queries) MovePrompt(ctx context.Context, position int64, iD string) err
 }
 
 const nextPrompt = `-- name: NextPrompt :one
-SELECT seq, id, conversation, "key", origin, ceiling, stage, digest, position, steer, resumed, joined, harness, session, anchor, attachments, delivery, outcome, reason, created, started, text FROM prompts WHERE conversation = ? AND stage <> 'done' AND stage = 'queued' ORDER BY position LIMIT 1
+SELECT seq, id, conversation, "key", origin, ceiling, stage, digest, position, steer, resumed, joined, harness, session, anchor, attachments, delivery, outcome, reason, created, started, text, lineage FROM prompts WHERE conversation = ? AND stage <> 'done' AND stage = 'queued' ORDER BY position LIMIT 1
 `
 
 func (q *Queries) NextPrompt(ctx context.Context, conversation string) (Prompt, error) {
@@ -303,12 +308,13 @@ func (q *Queries) NextPrompt(ctx context.Context, conversation string) (Prompt, 
 		&i.Created,
 		&i.Started,
 		&i.Text,
+		&i.Lineage,
 	)
 	return i, err
 }
 
 const nextSteer = `-- name: NextSteer :one
-SELECT seq, id, conversation, "key", origin, ceiling, stage, digest, position, steer, resumed, joined, harness, session, anchor, attachments, delivery, outcome, reason, created, started, text FROM prompts WHERE conversation = ? AND stage <> 'done' AND stage = 'queued' AND steer ORDER BY position LIMIT 1
+SELECT seq, id, conversation, "key", origin, ceiling, stage, digest, position, steer, resumed, joined, harness, session, anchor, attachments, delivery, outcome, reason, created, started, text, lineage FROM prompts WHERE conversation = ? AND stage <> 'done' AND stage = 'queued' AND steer ORDER BY position LIMIT 1
 `
 
 func (q *Queries) NextSteer(ctx context.Context, conversation string) (Prompt, error) {
@@ -337,12 +343,13 @@ func (q *Queries) NextSteer(ctx context.Context, conversation string) (Prompt, e
 		&i.Created,
 		&i.Started,
 		&i.Text,
+		&i.Lineage,
 	)
 	return i, err
 }
 
 const promptByKey = `-- name: PromptByKey :one
-SELECT seq, id, conversation, "key", origin, ceiling, stage, digest, position, steer, resumed, joined, harness, session, anchor, attachments, delivery, outcome, reason, created, started, text FROM prompts WHERE conversation = ? AND key = ?
+SELECT seq, id, conversation, "key", origin, ceiling, stage, digest, position, steer, resumed, joined, harness, session, anchor, attachments, delivery, outcome, reason, created, started, text, lineage FROM prompts WHERE conversation = ? AND key = ?
 `
 
 func (q *Queries) PromptByKey(ctx context.Context, conversation string, key string) (Prompt, error) {
@@ -371,6 +378,7 @@ func (q *Queries) PromptByKey(ctx context.Context, conversation string, key stri
 		&i.Created,
 		&i.Started,
 		&i.Text,
+		&i.Lineage,
 	)
 	return i, err
 }

@@ -14,6 +14,7 @@ sql:
         omit_sqlc_version: true
         rename:
           pid: PID
+          usd: USD
         overrides:
           - { column: "*.permissions", go_type: osmia/core/wire.Mode }
           - { column: "*.ceiling", go_type: osmia/core/wire.Mode }

@@ -66,7 +66,7 @@ func (q *Queries) DeleteThread(ctx context.Context, id string) error {
 }
 
 const getThread = `-- name: GetThread :many
-SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.worktree, t.contest, t.section, t.pinned, t.position, t.unread, t.archived, t.created, t.active, c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.outcome, c.stop, c.ceiling,
+SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.worktree, t.contest, t.section, t.pinned, t.position, t.unread, t.archived, t.created, t.active, c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.outcome, c.stop, c.ceiling, c.lineage, c.wait_on, c.wait_why,
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind <> 'failure') AS asking,
@@ -141,6 +141,9 @@ func (q *Queries) GetThread(ctx context.Context, id string) ([]GetThreadRow, err
 			&i.Conversation.Outcome,
 			&i.Conversation.Stop,
 			&i.Conversation.Ceiling,
+			&i.Conversation.Lineage,
+			&i.Conversation.WaitOn,
+			&i.Conversation.WaitWhy,
 			&i.Live,
 			&i.Busy,
 			&i.Asking,
@@ -162,7 +165,7 @@ func (q *Queries) GetThread(ctx context.Context, id string) ([]GetThreadRow, err
 }
 
 const listThreads = `-- name: ListThreads :many
-SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.worktree, t.contest, t.section, t.pinned, t.position, t.unread, t.archived, t.created, t.active, c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.outcome, c.stop, c.ceiling,
+SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.worktree, t.contest, t.section, t.pinned, t.position, t.unread, t.archived, t.created, t.active, c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.outcome, c.stop, c.ceiling, c.lineage, c.wait_on, c.wait_why,
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind <> 'failure') AS asking,
@@ -237,6 +240,9 @@ func (q *Queries) ListThreads(ctx context.Context) ([]ListThreadsRow, error) {
 			&i.Conversation.Outcome,
 			&i.Conversation.Stop,
 			&i.Conversation.Ceiling,
+			&i.Conversation.Lineage,
+			&i.Conversation.WaitOn,
+			&i.Conversation.WaitWhy,
 			&i.Live,
 			&i.Busy,
 			&i.Asking,

@@ -18,6 +18,8 @@ const (
 	// InboxPlan holds a plan as its input. Allow leaves plan mode and goes ahead, and Deny with a reason asks for changes.
 	InboxPlan    InboxKind = "plan"
 	InboxFailure InboxKind = "failure"
+	// InboxBudget offers to raise a limit that work waits for. Allow raises it, and Deny leaves the work waiting.
+	InboxBudget InboxKind = "budget"
 )
 
 // Answer settles an inbox item.
@@ -40,7 +42,7 @@ type InboxItem struct {
 	ThreadTitle  string     `json:"threadTitle" doc:"With no thread: what the item is about."`
 	Conversation string     `json:"conversation"`
 	Schedule     string     `json:"schedule,omitempty" doc:"The id of the schedule that it is about."`
-	Kind         InboxKind  `json:"kind" enum:"approval,question,plan,failure"`
+	Kind         InboxKind  `json:"kind" enum:"approval,question,plan,failure,budget"`
 	Summary      string     `json:"summary"`
 	Tool         ToolKind   `json:"tool,omitempty" enum:"read,edit,shell,fetch,mcp,agent,other"`
 	Input        string     `json:"input,omitempty" doc:"The exact command or edit, or the plan."`

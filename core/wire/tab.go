@@ -85,12 +85,18 @@ const (
 	ForRestart Obstacle = "restart"
 	// ForSetup ends when the worktree's setup succeeds, or the owner skips it.
 	ForSetup Obstacle = "setup"
+	// ForBudget ends when the owner raises the limit or, but for a thread's, at midnight.
+	ForBudget Obstacle = "budget"
+	// ForSlot ends when fewer agents run than the cap allows.
+	ForSlot Obstacle = "slot"
 )
 
 // Wait says what holds a conversation's queue, and until when.
 type Wait struct {
-	For   Obstacle   `json:"for" enum:"quota,terminal,restart,setup"`
-	Until *time.Time `json:"until,omitempty"`
+	For    Obstacle   `json:"for" enum:"quota,terminal,restart,setup,budget,slot"`
+	Until  *time.Time `json:"until,omitempty"`
+	Budget *Account   `json:"budget,omitempty" doc:"The budget that it waits for."`
+	Reason string     `json:"reason,omitempty" doc:"With a budget: a sentence on which limit was reached."`
 }
 
 // Setup is how a new conversation begins. What is left out comes from the settings or the harness.

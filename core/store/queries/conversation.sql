@@ -23,8 +23,8 @@ UPDATE conversations SET session = ?, anchor = ?, forking = ? WHERE id = ? AND g
 -- name: SetTurn :exec
 UPDATE conversations SET turn = ? WHERE id = ?;
 
--- name: SetCeiling :exec
-UPDATE conversations SET ceiling = ? WHERE id = ?;
+-- name: SetLatest :exec
+UPDATE conversations SET ceiling = ?, lineage = ? WHERE id = ?;
 
 -- name: SetStop :exec
 UPDATE conversations SET stop = ? WHERE id = ?;

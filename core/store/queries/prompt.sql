@@ -1,5 +1,5 @@
 -- name: AddPrompt :one
-INSERT INTO prompts (id, conversation, key, digest, origin, ceiling, created, position, steer, attachments, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *;
+INSERT INTO prompts (id, conversation, key, digest, origin, ceiling, created, position, steer, attachments, lineage, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *;
 
 -- name: GetPrompt :one
 SELECT sqlc.embed(p), c.thread FROM prompts p JOIN conversations c ON c.id = p.conversation WHERE p.id = ?;

@@ -2553,6 +2553,12 @@ export interface components {
             /** @description It gets Osmia's MCP tools. */
             tools: boolean;
         };
+        Account: {
+            /** @description The thread or the schedule. */
+            id?: string;
+            /** @enum {string} */
+            scope: "day" | "unattended" | "thread" | "schedule";
+        };
         Action: {
             command: string;
             icon?: string;
@@ -3126,7 +3132,7 @@ export interface components {
             /** @description The exact command or edit, or the plan. */
             input?: string;
             /** @enum {string} */
-            kind: "approval" | "question" | "plan" | "failure";
+            kind: "approval" | "question" | "plan" | "failure" | "budget";
             /** @description The thread's project, if Always can be for that. */
             project?: string;
             /** @description On a failure: the prompt to give prompt.resume. */
@@ -4200,8 +4206,12 @@ export interface components {
             view: "chat" | "terminal";
         };
         Wait: {
+            /** @description The budget that it waits for. */
+            budget?: components["schemas"]["Account"];
             /** @enum {string} */
-            for: "quota" | "terminal" | "restart" | "setup";
+            for: "quota" | "terminal" | "restart" | "setup" | "budget" | "slot";
+            /** @description With a budget: a sentence on which limit was reached. */
+            reason?: string;
             /** Format: date-time */
             until?: string;
         };

@@ -1,0 +1,128 @@
+package wire
+
+import "time"
+
+// Operations on budgets.
+var (
+	ListBudgets = op[None, Budgets]("budget.list", AgentsToo, "List today's budgets, every thread and schedule that has a limit, and the cap on agents.")
+	GetBudget   = op[Account, Budget]("budget.get", AgentsToo, "Read one budget's limits and what counts against them.")
+	SetBudget   = op[BudgetChange, Budget]("budget.set", OwnerOnly, "Set or clear limits. Work that waited for them goes on at once.")
+	SetPolicy   = op[PolicyChange, Budgets]("budget.policy", OwnerOnly, "Set the cap on agents running at once, or the rate for tokens that come with no price.")
+)
+
+// BudgetScope is what a budget covers.
+type BudgetScope string
+
+// The scopes. A thread's budget is for its whole life, and the others start afresh at local midnight.
+const (
+	// ScopeDay covers everything.
+	ScopeDay BudgetScope = "day"
+	// ScopeUnattended covers the work that the owner did not send. It has limits by default.
+	ScopeUnattended BudgetScope = "unattended"
+	ScopeThread     BudgetScope = "thread"
+	ScopeSchedule   BudgetScope = "schedule"
+)
+
+// Account names a budget.
+type Account struct {
+	Scope BudgetScope `json:"scope" enum:"day,unattended,thread,schedule"`
+	ID    string      `json:"id,omitempty" doc:"The thread or the schedule."`
+}
+
+// Measure is something that can be limited.
+type Measure string
+
+// The measures.
+const (
+	InUSD    Measure = "usd"
+	InTokens Measure = "tokens"
+	InTurns  Measure = "turns"
+)
+
+// Limits has a field for each measure that is limited. Zero lets nothing run.
+type Limits struct {
+	USD    *float64 `json:"usd,omitempty" minimum:"0" maximum:"1000000000"`
+	Tokens *int64   `json:"tokens,omitempty" minimum:"0" maximum:"1000000000000000"`
+	Turns  *int64   `json:"turns,omitempty" minimum:"0" maximum:"1000000000"`
+}
+
+// Spent is a sum from the ledger.
+type Spent struct {
+	USD       float64 `json:"usd" doc:"What the harnesses reported."`
+	Tokens    int64   `json:"tokens" doc:"Input, cached or not, and output."`
+	Turns     int64   `json:"turns" doc:"Jobs are not turns."`
+	Unpriced  int64   `json:"unpriced" doc:"The tokens that came with no price."`
+	Estimated float64 `json:"estimated" doc:"The unpriced tokens at the assumed rate. A dollar limit counts usd plus this."`
+}
+
+// Budget is an account with its limits and what counts against them.
+type Budget struct {
+	Account
+	Name    string     `json:"name" doc:"The thread's title, the schedule's prompt, or the scope in words."`
+	Limits  Limits     `json:"limits" doc:"Those in force now."`
+	Usual   *Limits    `json:"usual,omitempty" doc:"Set when the inbox raised the limits for today: those that return at the reset."`
+	Spent   Spent      `json:"spent"`
+	Reached []Measure  `json:"reached,omitempty" enum:"usd,tokens,turns"`
+	Resets  *time.Time `json:"resets,omitempty" doc:"Absent for a thread."`
+	Waiting int64      `json:"waiting" doc:"How many conversations wait for it."`
+	Note    string     `json:"note,omitempty" doc:"A sentence on how a dollar limit counts where no price is reported."`
+}
+
+// Budgets is everything that limits work.
+type Budgets struct {
+	Budgets []Budget `json:"budgets" doc:"The day, unattended work, then threads and schedules."`
+	Agents  Agents   `json:"agents"`
+	Rate    float64  `json:"rate" doc:"Dollars assumed for a million unpriced tokens. Cached ones count a tenth."`
+}
+
+// Agents is the state of the cap on agents running at once.
+type Agents struct {
+	Cap     int `json:"cap" doc:"0 means that none is set: unattended work then waits while defaultCap agents run, and the owner's never does."`
+	Default int `json:"defaultCap"`
+	Running int `json:"running"`
+	Waiting int `json:"waiting"`
+}
+
+// BudgetChange sets the limits that it has, and leaves the others.
+type BudgetChange struct {
+	Account
+	Limits
+	Clear []Measure `json:"clear,omitempty" enum:"usd,tokens,turns" doc:"The limits to remove."`
+}
+
+// PolicyChange changes the fields that it sets.
+type PolicyChange struct {
+	Agents *int     `json:"agents,omitempty" minimum:"0" maximum:"10000" doc:"0 removes the cap."`
+	Rate   *float64 `json:"rate,omitempty" minimum:"0" maximum:"100000"`
+}
+
+// Source is what caused some spending: a prompt's Origin, a contest, or a kind of job.
+type Source string
+
+// The sources that are not an Origin.
+const (
+	SourceContest Source = "contest"
+	SourceTitle   Source = "title"
+	SourceReview  Source = "review"
+	// SourceDraft is a commit message or the text of a pull request.
+	SourceDraft Source = "draft"
+)
+
+// Lineage is how a prompt descends from the owner or a schedule. The owner's own has the zero value.
+type Lineage struct {
+	// Depth counts the times that an agent prompted another, and Callbacks those that one prompted itself.
+	Depth     int `json:"depth,omitempty"`
+	Callbacks int `json:"callbacks,omitempty"`
+	// Threads holds those that the chain has passed through, its origin first. It spends from each one's budget.
+	Threads []string `json:"threads,omitempty"`
+	// Schedule is the first in the chain, whose budget it spends from too.
+	Schedule string `json:"schedule,omitempty"`
+}
+
+// Through is the lineage of a prompt that a schedule fires.
+func (l Lineage) Through(schedule string) Lineage {
+	if l.Schedule == "" {
+		l.Schedule = schedule
+	}
+	return l
+}
