@@ -1,16 +1,18 @@
 import { useSyncExternalStore } from "react";
 
 export type Route =
-  | { page: "new" | "inbox" | "scheduled" | "archived" | "import" }
+  | { page: "new" | "inbox" | "archived" | "import" }
+  | { page: "scheduled"; id?: string; edit?: boolean }
   | { page: "project" | "contest"; id: string }
   | { page: "settings"; section?: string }
   | { page: "thread"; id: string; tab?: string };
 
-const plainPages = ["inbox", "scheduled", "archived", "import"] as const;
+const plainPages = ["inbox", "archived", "import"] as const;
 
 export function parseRoute(hash: string): Route {
   const [, page, id, tab] = hash.split("/");
   if (page === "thread" && id) return { page, id, tab };
+  if (page === "scheduled") return id ? { page, id, edit: tab === "edit" } : { page };
   if (page === "settings") return { page, section: id };
   if ((page === "project" || page === "contest") && id) return { page, id };
   return { page: plainPages.find((plain) => plain === page) ?? "new" };
@@ -18,6 +20,8 @@ export function parseRoute(hash: string): Route {
 
 /** With no tab, a thread opens at the one that was selected last. */
 export const threadHref = (id: string, tab?: string) => `#/thread/${id}${tab ? `/${tab}` : ""}`;
+
+export const scheduleHref = (id: string) => `#/scheduled/${id}`;
 
 export function navigate(href: string) {
   location.hash = href;
