@@ -12,7 +12,7 @@ import (
 )
 
 func optionsOf(c store.Conversation) harness.Options {
-	return harness.Options{Model: c.Model, Effort: c.Effort, Plan: c.Planning, Fast: c.Fast, Mode: modeOf(c)}
+	return harness.Options{Model: c.Model, Effort: c.Effort, Plan: c.Planning, Fast: c.Fast, Mode: modeOf(c).Choosable()}
 }
 
 func setOptions(ctx context.Context, tx *store.Tx, id string, o harness.Options) error {

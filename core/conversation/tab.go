@@ -58,7 +58,7 @@ func (e *Engine) newTab(ctx context.Context, caller Caller, setup wire.Setup) (t
 	id := store.NewID()
 	return store.AddConversationParams{
 		ID: id, Key: id, Harness: kind.Name, Model: setup.Model, Effort: setup.Effort, Planning: setup.Plan,
-		Permissions: cmp.Or(setup.Permissions, defaults.Permissions).Under(ceiling), Token: rand.Text(),
+		Permissions: cmp.Or(setup.Permissions, defaults.Permissions).Under(ceiling).Choosable(), Token: rand.Text(),
 	}, err
 }
 

@@ -144,15 +144,18 @@ func (j judgement) weigh() (d Decision) {
 
 func (j judgement) weighPart(p part, crosses bool) (weight, string) {
 	guarded := j.Mode != wire.ModeFull && p.kind == wire.ToolEdit && runsLater(p.inside)
-	if p.implied && !crosses && !guarded {
+	pries := j.Mode == wire.ModeOutsider && j.readsOutside(p)
+	if p.implied && !crosses && !guarded && !pries {
 		return incidental, ""
 	}
-	rule, allowed := j.allowing(p, crosses || p.exact)
+	rule, allowed := j.allowing(p, crosses || pries || p.exact)
 	switch {
 	case allowed:
 		return ruled, "The rule " + quote(rule) + " covers it."
 	case crosses:
 		return outside, "It could change " + harness.Headline(p.text, quoteLength) + ", which is outside this thread's folders."
+	case pries:
+		return outside, "An outsider's text led to this turn, and " + harness.Headline(p.text, quoteLength) + " is outside this thread's folders."
 	case guarded:
 		return asked, harness.Headline(p.inside, quoteLength) + " can make git, a harness or a shell run code later."
 	}
@@ -164,6 +167,8 @@ func (j judgement) byMode(p part) (weight, string) {
 	switch {
 	case p.kind == wire.ToolRead:
 		return routine, "It only reads."
+	case j.Mode == wire.ModeOutsider:
+		return asked, "An outsider's text led to this turn, and no rule allows this."
 	case j.Mode == wire.ModeAsk:
 		return asked, "The mode is ask, and no rule allows this."
 	case p.readOnly:

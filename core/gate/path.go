@@ -88,6 +88,11 @@ func (p Policy) crosses(f part) bool {
 	return f.path && f.inside == "" && (f.kind == wire.ToolEdit || f.exposed) && !p.readsUnder(f, p.Attachments) && !p.readsUnder(f, public)
 }
 
+// readsOutside reports a read that may be beyond the workspace boundary.
+func (p Policy) readsOutside(f part) bool {
+	return f.path && f.kind == wire.ToolRead && (f.unknown || f.inside == "" && !p.readsUnder(f, p.Attachments) && !p.readsUnder(f, public))
+}
+
 func (p Policy) readsUnder(f part, folders []string) bool {
 	return f.kind == wire.ToolRead && slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(f.text+"/", p.resolve("/", folder)+"/") })
 }

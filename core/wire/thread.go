@@ -37,14 +37,25 @@ type Mode string
 
 // The modes, from the strictest.
 const (
-	ModeAsk   Mode = "ask"
-	ModeEdits Mode = "edits"
-	ModeFull  Mode = "full"
+	// ModeOutsider is only ever a ceiling, on what other people's text causes. It is
+	// ModeAsk, but asks about reading outside the workspace too.
+	ModeOutsider Mode = "outsider"
+	ModeAsk      Mode = "ask"
+	ModeEdits    Mode = "edits"
+	ModeFull     Mode = "full"
 )
+
+// Choosable is the nearest mode that a conversation or a harness can be set to.
+func (m Mode) Choosable() Mode {
+	if m == ModeOutsider {
+		return ModeAsk
+	}
+	return m
+}
 
 // Under is the stricter of m and ceiling.
 func (m Mode) Under(ceiling Mode) Mode {
-	if m == ModeFull || ceiling == ModeAsk {
+	if m == ModeFull || ceiling == ModeOutsider || ceiling == ModeAsk && m != ModeOutsider {
 		return ceiling
 	}
 	return m

@@ -39,6 +39,10 @@ func (d *driver) call(name string, input object) harness.Call {
 		c.Kind, c.Summary, c.Input, c.Subjects = wire.ToolRead, "Read "+d.relative(path), path, []string{path}
 	case name == "Grep" || name == "Glob":
 		c.Kind, c.Summary, c.Subjects = wire.ToolRead, "Search for "+text("pattern"), []string{path}
+		// Claude Code starts an absolute pattern from its own root, whatever the path.
+		if name == "Glob" && filepath.IsAbs(text("pattern")) {
+			c.Subjects = []string{text("pattern")}
+		}
 	case name == "Edit" || name == "NotebookEdit":
 		c.Kind, c.Summary, c.Subjects = wire.ToolEdit, "Edit "+d.relative(path), []string{path}
 		c.Input = harness.Change(text("old_string"), text("new_string")+text("new_source"))
