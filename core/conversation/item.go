@@ -99,7 +99,7 @@ func (r *runner) endTool(event harness.ToolEnded) error {
 	if err := r.SetAside(r.id, item.ID, &tool); err != nil {
 		return err
 	}
-	item.Tool = &tool
+	item.Tool, item.Millis = &tool, time.Since(item.Time).Milliseconds()
 	r.noteRefusal(item)
 	r.record(item)
 	return nil

@@ -72,7 +72,7 @@ type Detail struct {
 	Reason      string       `json:"reason,omitempty" doc:"On an approval: the reason given with the answer."`
 	Schedule    string       `json:"schedule,omitempty" doc:"On a schedule: its id."`
 	Outcome     Outcome      `json:"outcome,omitempty" enum:"completed,failed,stopped,interrupted" doc:"On a turn."`
-	Millis      int64        `json:"millis,omitempty" doc:"On a turn: how long it took."`
+	Millis      int64        `json:"millis,omitempty" doc:"On a turn or a tool: how long it took."`
 	Usage       *Usage       `json:"usage,omitempty"`
 }
 
