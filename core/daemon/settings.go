@@ -16,7 +16,7 @@ func (d *daemon) settings() (settings.Settings, error) { return d.file.Read() }
 func (d *daemon) getSettings(context.Context) (wire.Settings, error) {
 	s, _ := d.settings()
 	return wire.Settings{
-		Path: d.file.Path, Harness: s.Harness, Permissions: s.Permissions,
+		Path: d.file.Path, Harness: s.Harness, Permissions: s.Permissions, KeepAwake: s.KeepAwake,
 		Fallback: s.Fallback, AutoTitles: s.AutoTitles, HandoffAt: s.HandoffAt, Reviewer: s.Reviewer, Editor: s.Editor,
 	}, nil
 }

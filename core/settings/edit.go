@@ -21,6 +21,7 @@ func changes(edit wire.SettingsEdit) []change {
 		given("default_harness", edit.Harness), given("default_permissions", (*string)(edit.Permissions)),
 		given("fallback_harness", edit.Fallback), given("reviewer", edit.Reviewer),
 		given("auto_titles", edit.AutoTitles), given("handoff_at", edit.HandoffAt), given("editor", edit.Editor),
+		given("keep_awake", edit.KeepAwake),
 	)
 	for _, name := range slices.Sorted(maps.Keys(edit.Enabled)) {
 		all = append(all, change{[]string{"harness", name, "enabled"}, edit.Enabled[name]})

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	topKeys     = "park_after, default_harness, default_permissions, fallback_harness, reviewer, auto_titles, handoff_at, editor and [harness.NAME]"
+	topKeys     = "park_after, default_harness, default_permissions, fallback_harness, reviewer, auto_titles, handoff_at, keep_awake, editor and [harness.NAME]"
 	harnessKeys = "enabled and command or, for one of your own, enabled, acp, terminal, label and quiet"
 	// maxFaults keeps the report short when the file is something else altogether.
 	maxFaults = 5
@@ -97,6 +97,8 @@ func (r *reading) readTop(e entry) error {
 		return take(&r.AutoTitles, e, boolean)
 	case "handoff_at":
 		return take(&r.HandoffAt, e, percentage)
+	case "keep_awake":
+		return take(&r.KeepAwake, e, boolean)
 	case "editor":
 		return take(&r.Editor, e, r.editor)
 	case "harness":

@@ -33,6 +33,7 @@ type Settings struct {
 	// whose small model reviews undecided calls. Either may be empty.
 	Fallback, Reviewer string
 	AutoTitles         bool
+	KeepAwake          bool
 	// HandoffAt is the percentage of context at which a conversation moves to a fresh session, or 0 for never.
 	HandoffAt int
 	// Editor is a known editor's name or a command line, as written, and EditorCommand its words. Empty means any.
@@ -52,7 +53,7 @@ type Definition struct {
 // Default is what an empty file means.
 func Default() Settings {
 	return Settings{
-		ParkAfter: 10 * time.Minute, Harness: "claude", Permissions: wire.ModeEdits, AutoTitles: true, HandoffAt: 90,
+		ParkAfter: 10 * time.Minute, Harness: "claude", Permissions: wire.ModeEdits, AutoTitles: true, KeepAwake: true, HandoffAt: 90,
 		Commands: map[string]string{}, Off: map[string]bool{},
 	}
 }

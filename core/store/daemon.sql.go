@@ -16,6 +16,21 @@ func (q *Queries) AddSession(ctx context.Context, digest string, created int64) 
 	return err
 }
 
+const anyAgentWorks = `-- name: AnyAgentWorks :one
+SELECT CAST(EXISTS (
+  SELECT 1 FROM runs r CROSS JOIN conversations c ON c.id = r.conversation
+  WHERE c.turn <> '' AND NOT c.attention
+    AND NOT EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND NOT i.standing AND i.kind IN ('approval', 'question', 'plan'))
+) AS BOOLEAN)
+`
+
+func (q *Queries) AnyAgentWorks(ctx context.Context) (bool, error) {
+	row := q.db.QueryRowContext(ctx, anyAgentWorks)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const changesAfter = `-- name: ChangesAfter :many
 SELECT seq, topic, id FROM changes WHERE seq > ? ORDER BY seq LIMIT ?
 `

@@ -117,6 +117,7 @@ type Settings struct {
 	Permissions Mode   `json:"permissions" enum:"ask,edits,full" doc:"For new threads."`
 	Fallback    string `json:"fallback" doc:"The harness that takes over at a usage limit. Empty means wait."`
 	AutoTitles  bool   `json:"autoTitles" doc:"A small model names threads whose first prompt is long."`
+	KeepAwake   bool   `json:"keepAwake" doc:"The machine does not go to sleep while an agent works."`
 	HandoffAt   int    `json:"handoffAt" doc:"The percentage of context at which a conversation moves to a fresh session. 0 is never."`
 	Reviewer    string `json:"reviewer" doc:"The harness whose small model reviews undecided calls. Empty means none."`
 	Editor      string `json:"editor" doc:"An editor's name, or a command with {file} and {line}. Empty means the first one found."`
@@ -128,6 +129,7 @@ type SettingsEdit struct {
 	Permissions *Mode           `json:"permissions,omitempty" enum:"ask,edits,full"`
 	Fallback    *string         `json:"fallback,omitempty"`
 	AutoTitles  *bool           `json:"autoTitles,omitempty"`
+	KeepAwake   *bool           `json:"keepAwake,omitempty"`
 	HandoffAt   *int            `json:"handoffAt,omitempty" minimum:"0" maximum:"100"`
 	Reviewer    *string         `json:"reviewer,omitempty"`
 	Editor      *string         `json:"editor,omitempty" maxLength:"1000"`

@@ -16,6 +16,7 @@ export async function startDaemon({ demo = true } = {}) {
   const env = {
     HOME: home,
     OSMIA_HOME: join(home, ".osmia"),
+    OSMIA_KEEP_AWAKE: "0",
     SHELL: "/bin/sh",
     PATH: "/usr/bin:/bin",
     ...(demo && { OSMIA_DEMO: "1" }),

@@ -22,3 +22,10 @@ SELECT
     WHERE c.turn <> '' OR c.id IN (SELECT p.conversation FROM prompts p WHERE p.stage <> 'done')) AS working,
   (SELECT count(*) FROM terminals WHERE exit IS NULL) AS terminals,
   (SELECT count(*) FROM schedules WHERE state = 'pending') AS scheduled;
+
+-- name: AnyAgentWorks :one
+SELECT CAST(EXISTS (
+  SELECT 1 FROM runs r CROSS JOIN conversations c ON c.id = r.conversation
+  WHERE c.turn <> '' AND NOT c.attention
+    AND NOT EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND NOT i.standing AND i.kind IN ('approval', 'question', 'plan'))
+) AS BOOLEAN);

@@ -3171,7 +3171,7 @@ export interface components {
             kind: "prompt" | "reply" | "thinking" | "tool" | "approval" | "question" | "plan" | "handoff" | "rewind" | "schedule" | "notice" | "turn";
             /**
              * Format: int64
-             * @description On a turn: how long it took.
+             * @description On a turn or a tool: how long it took.
              */
             millis?: number;
             /** @description On a prompt whose files cannot be rewound: why. */
@@ -3964,6 +3964,8 @@ export interface components {
             handoffAt: number;
             /** @description For new threads. */
             harness: string;
+            /** @description The machine does not go to sleep while an agent works. */
+            keepAwake: boolean;
             path: string;
             /**
              * @description For new threads.
@@ -3984,6 +3986,7 @@ export interface components {
             /** Format: int64 */
             handoffAt?: number;
             harness?: string;
+            keepAwake?: boolean;
             /** @enum {string} */
             permissions?: "ask" | "edits" | "full";
             reviewer?: string;

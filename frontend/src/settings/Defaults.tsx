@@ -38,6 +38,9 @@ export function Defaults() {
         </Line>
       </Section>
       <Section title="While agents work">
+        <Line label="Keep awake" detail="The machine does not go to sleep during a turn, unless you close its lid.">
+          <Switch label="Keep awake" on={settings.keepAwake} onChange={(keepAwake) => edit({ keepAwake })} />
+        </Line>
         <HarnessLine
           label="Fallback harness"
           detail="It takes over, with a brief, when a harness reaches its usage limit."

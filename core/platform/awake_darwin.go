@@ -1,0 +1,3 @@
+package platform
+
+func inhibitor() []string { return []string{"caffeinate", "-i"} }
