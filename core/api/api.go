@@ -101,6 +101,7 @@ func newServer(config Config) *server {
 	s.bindSections()
 	s.bindChanges()
 	s.bindRewind()
+	s.bindSchedules()
 	s.bindParallel()
 	s.bindImport()
 	s.bindSearch()

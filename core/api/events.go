@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
 	"osmia/core/conversation"
+	"osmia/core/schedule"
 	"osmia/core/store"
 	"osmia/core/wire"
 )
@@ -130,6 +132,9 @@ func (st *stream) stored(ctx context.Context) (events []wire.Event, more bool, e
 		}
 		changed = append(changed, event)
 	}
+	if err := st.addAgenda(ctx, changed); err != nil {
+		return nil, false, err
+	}
 	if st.Conversation != "" {
 		items, err := st.Engine.ItemsAfter(ctx, st.Conversation, st.After, eventPage)
 		if err != nil {
@@ -160,7 +165,7 @@ func (st *stream) describe(ctx context.Context, change store.Change) (event wire
 	case wire.TopicInbox:
 		event.Inbox, err = pointer(st.inbox.Open(ctx, change.ID))
 	case wire.TopicSchedule:
-		event.Schedule, err = pointer(st.Schedules.Get(ctx, change.ID))
+		event.Schedule, err = pointer(schedule.Describe(ctx, st.Store.Queries, change.ID))
 	case wire.TopicTerminal:
 		event.Terminal, err = pointer(st.Terminals.Get(ctx, change.ID))
 	case wire.TopicQueue:
@@ -171,6 +176,17 @@ func (st *stream) describe(ctx context.Context, change store.Change) (event wire
 		event.Gone, err = true, nil
 	}
 	return event, err
+}
+
+// addAgenda sums the schedules up once for all that have changed, so that no client needs to hold them all.
+func (st *stream) addAgenda(ctx context.Context, events []wire.Event) (err error) {
+	for i, event := range slices.Backward(events) {
+		if event.Topic == wire.TopicSchedule {
+			events[i].Agenda, err = pointer(st.Schedules.Agenda(ctx))
+			break
+		}
+	}
+	return err
 }
 
 func pointer[T any](value T, err error) (*T, error) {

@@ -101,7 +101,7 @@ func TestEveryRouteNeedsATokenAndAgentsGetOnlyTheirs(t *testing.T) {
 		project.list
 		prompt.send prompt.wait
 		rule.list
-		schedule.add schedule.callback schedule.get schedule.list
+		schedule.add schedule.callback schedule.get schedule.list schedule.runs
 		thread.create thread.get thread.list
 		/mcp`)
 	if !slices.Equal(forAgents, want) {

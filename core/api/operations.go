@@ -63,13 +63,6 @@ func (s *server) bindOperations() {
 	bind(s, wire.ListDecisions, s.rules.Decisions)
 	bind(s, wire.RemoveRule, noOutput(func(ctx context.Context, in wire.ByID) error { return s.rules.Remove(ctx, in.ID) }))
 
-	bind(s, wire.AddSchedule, asCaller(s.Schedules.Add))
-	bind(s, wire.AddCallback, asCaller(s.Schedules.Callback))
-	bind(s, wire.ListSchedules, noInput(s.Schedules.List))
-	bind(s, wire.GetSchedule, byID(s.Schedules.Get))
-	bind(s, wire.CancelSchedule, s.Schedules.Cancel)
-	bind(s, wire.ResumeSchedule, s.Schedules.Resume)
-
 	bind(s, wire.OpenTerminal, s.openTerminal)
 	bind(s, wire.ListTerminals, s.listTerminals)
 	bind(s, wire.TypeInTerminal, noOutput(s.Terminals.Type))
@@ -116,7 +109,7 @@ func (s *server) overview(ctx context.Context) (o wire.Overview, err error) {
 	if o.Inbox, err = s.inbox.List(ctx); err != nil {
 		return o, err
 	}
-	if o.Schedules, err = s.Schedules.List(ctx); err != nil {
+	if o.Agenda, err = s.Schedules.Agenda(ctx); err != nil {
 		return o, err
 	}
 	o.Terminals, err = s.Terminals.List(ctx, "")

@@ -17,12 +17,17 @@ const completionLimit = 2 * time.Second
 // offer completes from one of the daemon's lists, and never starts the daemon.
 // describe gives an item's id and label, or an empty id to leave it out.
 func offer[In, T any](a *app, op wire.Op[In, []T], in In, describe func(T) (id, label string)) cobra.CompletionFunc {
+	return offerFrom(a, op, in, func(items []T) []T { return items }, describe)
+}
+
+// offerFrom is offer for a list that comes inside something else.
+func offerFrom[In, Out, T any](a *app, op wire.Op[In, Out], in In, items func(Out) []T, describe func(T) (id, label string)) cobra.CompletionFunc {
 	return func(command *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 		ctx, cancel := context.WithTimeout(command.Context(), completionLimit)
 		defer cancel()
-		items, _ := client.Call(ctx, a.client, op, in)
+		out, _ := client.Call(ctx, a.client, op, in)
 		var offers []string
-		for _, item := range items {
+		for _, item := range items(out) {
 			if id, label := describe(item); id != "" && strings.HasPrefix(id, typed) {
 				offers = append(offers, cobra.CompletionWithDesc(id, oneLine(plain(label))))
 			}

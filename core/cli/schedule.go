@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"slices"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,115 +11,171 @@ import (
 	"osmia/core/wire"
 )
 
-// scheduleRun is one firing of a schedule.
-type scheduleRun struct {
-	Due     time.Time    `json:"due"`
-	Started *time.Time   `json:"started"`
-	Outcome wire.Outcome `json:"outcome,omitempty"`
-}
+const (
+	// shownSchedules is how many a person is shown unless they ask for more.
+	shownSchedules = 50
+	largestPage    = 1000
+)
 
 func (a *app) scheduleCommand() *cobra.Command {
-	schedules := positions(offer(a, wire.ListSchedules, wire.None{}, func(s wire.Schedule) (string, string) { return s.ID, s.Prompt }))
-	return group("schedule", "Send a prompt later",
-		a.scheduleAddCommand(),
-		a.scheduleListCommand(),
-		&cobra.Command{
-			Use: "runs ID", Short: "Show when a schedule ran, and how it ended",
-			Example: "  osmia schedule runs k3f9", ValidArgsFunction: schedules, RunE: run(a.listRuns),
-		},
-		&cobra.Command{
-			Use: "resume ID", Short: "Resume a paused schedule; if its time has passed, it runs now",
-			Example: "  osmia schedule resume k3f9", ValidArgsFunction: schedules,
-			RunE: run(a.changeSchedule(wire.ResumeSchedule, "Resumed")),
-		},
-		&cobra.Command{
-			Use: "rm ID", Aliases: []string{"cancel"}, Short: "Cancel a schedule whose prompt has not been sent",
-			Example: "  osmia schedule rm k3f9", ValidArgsFunction: schedules,
-			RunE: run(a.changeSchedule(wire.CancelSchedule, "Cancelled")),
-		})
+	simple := func(name, short string, body func(context.Context, []string) error, aliases ...string) *cobra.Command {
+		return &cobra.Command{
+			Use: name + " ID", Aliases: aliases, Short: short, Example: "  osmia schedule " + name + " k3f9",
+			ValidArgsFunction: positions(a.schedules()), RunE: run(body),
+		}
+	}
+	return group("schedule", "Run a prompt later, once or again and again",
+		a.scheduleAddCommand(), a.scheduleListCommand(),
+		simple("show", "Describe a schedule", a.showSchedule),
+		a.scheduleRunsCommand(), a.scheduleRunCommand(),
+		simple("pause", "Stop a schedule from running until it is resumed", a.changeSchedule(wire.PauseSchedule, "Paused")),
+		simple("resume", "Let a paused or removed schedule run again, from its next time", a.changeSchedule(wire.ResumeSchedule, "Resumed")),
+		a.scheduleEditCommand(),
+		simple("rm", "Remove a schedule; a run that has begun goes on", a.changeSchedule(wire.CancelSchedule, "Removed"), "cancel"),
+		a.schedulePreviewCommand(),
+		&cobra.Command{Use: "starters", Short: "List ready-made schedules", Example: "  osmia schedule starters", RunE: run(a.listStarters)})
 }
 
-func (a *app) scheduleAddCommand() *cobra.Command {
-	command := &cobra.Command{
-		Use: "add THREAD WHEN PROMPT", Short: "Schedule a one-time prompt",
-		Long: "Schedule a one-time prompt. It waits while the thread is busy, and after sleep or a restart\n" +
-			"it is sent late rather than never. A PROMPT of - reads standard input.",
-		Example: `  osmia schedule add fix "in 30 minutes" "Run the tests"
-  osmia schedule add fix 2030-05-01T09:00 "Check the release" --tz Europe/Paris`,
-		ValidArgsFunction: positions(a.threads()),
-	}
-	target := tabFlag(command)
-	zone := command.Flags().String("tz", "", "the IANA `zone` of a time with no offset (default: the daemon's)")
-	key := command.Flags().String("key", "", "the same `key` twice is one schedule")
-	command.RunE = run(func(ctx context.Context, args []string) error {
-		prompt, err := readText(ctx, args[2])
-		if err != nil {
-			return err
-		}
-		schedule, err := persist(ctx, a, wire.AddSchedule, wire.NewSchedule{
-			Target: target(args[0]), Zone: *zone, Callback: wire.Callback{When: args[1], Prompt: prompt, Key: keyOr(*key)},
-		})
-		if err != nil {
-			return err
-		}
-		return a.show(schedule, "Scheduled %s for %s.", schedule.ID, moment(schedule.Due))
-	})
-	return command
+func (a *app) schedules() cobra.CompletionFunc {
+	return offerFrom(a, wire.ListSchedules, wire.ScheduleQuery{Limit: largestPage}, func(page wire.SchedulePage) []wire.Schedule { return page.Schedules },
+		func(s wire.Schedule) (string, string) { return s.ID, s.Title })
 }
 
 func (a *app) scheduleListCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "list", Aliases: []string{"ls"}, Short: "List the schedules, the soonest first, then the finished ones",
-		Example: "  osmia schedule list",
+		Use: "list", Aliases: []string{"ls"}, Short: "List the schedules, the soonest first, then the paused and the finished ones",
+		Example: "  osmia schedule list\n  osmia schedule list --thread fix --json",
 	}
-	all := command.Flags().Bool("all", false, "list the cancelled ones too")
+	var query wire.ScheduleQuery
+	flags := command.Flags()
+	all := flags.Bool("all", false, "list the removed ones too")
+	most := flags.UintP("limit", "n", 0, "list at most this `many`, or all for 0 (default: 50, or all with --json)")
+	flags.StringVar(&query.Thread, "thread", "", "list only those that run in this `thread`")
+	flags.StringVar(&query.Search, "find", "", "list only those with this `text` in their name or prompt")
+	completeFlag(command, "thread", a.threads())
 	command.RunE = run(func(ctx context.Context, _ []string) error {
-		schedules, err := persist(ctx, a, wire.ListSchedules, wire.None{})
-		if err != nil {
-			return err
+		if *all {
+			query.Group = wire.AllSchedules
 		}
-		schedules = slices.DeleteFunc(schedules, func(s wire.Schedule) bool { return s.State == wire.ScheduleCancelled && !*all })
-		return list(a, schedules, table[wire.Schedule]{
-			headings: []string{"ID", "DUE", "STATE", "THREAD", "PROMPT"},
-			row: func(s wire.Schedule) []cell {
-				return []cell{{text: s.ID}, {text: relative(s.Due)}, scheduleState(s), {text: s.ThreadTitle}, {s.Prompt, bold}}
-			},
-			empty: "Nothing is scheduled. Try `osmia schedule add THREAD \"in 30 minutes\" PROMPT`.",
-		})
+		if !a.json && !flags.Changed("limit") {
+			*most = shownSchedules
+		}
+		return a.listSchedules(ctx, query, int(*most))
 	})
 	return command
 }
 
-func scheduleState(s wire.Schedule) cell { return toned(cmp.Or(string(s.Outcome), string(s.State))) }
+func (a *app) listSchedules(ctx context.Context, query wire.ScheduleQuery, most int) error {
+	var schedules []wire.Schedule
+	seen := map[string]bool{}
+	for more := true; more; more = query.After != "" && len(schedules) != most {
+		if query.Limit = largestPage; most > 0 {
+			query.Limit = min(largestPage, most-len(schedules))
+		}
+		page, err := persist(ctx, a, wire.ListSchedules, query)
+		if err != nil {
+			return err
+		}
+		// One that runs between two pages moves down the list.
+		for _, s := range page.Schedules {
+			if !seen[s.ID] {
+				schedules, seen[s.ID] = append(schedules, s), true
+			}
+		}
+		query.After = page.More
+	}
+	err := list(a, schedules, table[wire.Schedule]{
+		headings: []string{"ID", "NEXT", "STATE", "WHEN", "WHERE", "WHAT", "LAST RUN"},
+		row: func(s wire.Schedule) []cell {
+			next := ""
+			if s.Next != nil {
+				next = relative(*s.Next)
+			}
+			return []cell{{text: s.ID}, {text: next}, toned(s.State), {text: s.Words}, {text: s.Target}, {s.Title, bold}, toned(s.Outcome)}
+		},
+		empty: "Nothing is scheduled. Try `osmia schedule add THREAD \"every weekday at 9\" PROMPT`, or see `osmia schedule starters`.",
+	})
+	if query.After != "" {
+		a.note("There are more. List them all with -n 0.")
+	}
+	return err
+}
 
-func (a *app) listRuns(ctx context.Context, args []string) error {
+func (a *app) showSchedule(ctx context.Context, args []string) error {
 	s, err := persist(ctx, a, wire.GetSchedule, wire.ByID{ID: args[0]})
 	if err != nil {
 		return err
 	}
-	var runs []scheduleRun
-	if s.State == wire.ScheduleQueued || s.State == wire.ScheduleRunning || s.State == wire.ScheduleDone {
-		runs = append(runs, scheduleRun{s.Due, s.Started, s.Outcome})
+	var text strings.Builder
+	line := func(label, value string) {
+		if value != "" {
+			fmt.Fprintf(&text, "%-10s%s\n", label, value)
+		}
 	}
-	return list(a, runs, table[scheduleRun]{
-		headings: []string{"DUE", "STARTED", "OUTCOME"},
-		row: func(r scheduleRun) []cell {
-			started := "not yet"
-			if r.Started != nil {
-				started = moment(*r.Started)
-			}
-			return []cell{{text: moment(r.Due)}, {text: started}, scheduleState(s)}
-		},
-		empty: "It has not run: it is " + string(s.State) + ", for " + moment(s.Due) + ".",
-	})
+	line("ID", s.ID)
+	line("Name", s.Name)
+	line("State", strings.TrimSuffix(string(s.State)+": "+s.Reason, ": "))
+	line("When", s.Words+" ("+s.Zone+")")
+	line("Next", momentOr(s.Next, ""))
+	line("Where", strings.TrimSuffix(s.Target+" ("+s.Unavailable+")", " ()"))
+	if t := s.NewThread; t != nil {
+		line("Base", t.Base)
+		line("Agent", strings.Join(strings.Fields(t.Harness+" "+t.Model+" "+t.Effort), " ")+", in "+string(t.Permissions)+" mode")
+	}
+	if s.Ceiling != wire.ModeFull {
+		line("At most", string(s.Ceiling)+" mode")
+	}
+	if s.Check != nil {
+		line("Check", fmt.Sprintf("%s (within %s)", exact(s.Check.Command), time.Duration(s.Check.Seconds)*time.Second))
+	}
+	if s.Outcome != "" {
+		line("Last run", string(s.Outcome)+", "+momentOr(s.Started, "before it began"))
+	}
+	return a.show(s, "%s\n%s", text.String(), strings.TrimRight(s.Prompt, "\n"))
+}
+
+func momentOr(t *time.Time, otherwise string) string {
+	if t == nil {
+		return otherwise
+	}
+	return moment(*t)
 }
 
 func (a *app) changeSchedule(op wire.Op[wire.ByID, wire.Schedule], done string) func(context.Context, []string) error {
 	return func(ctx context.Context, args []string) error {
-		schedule, err := call(ctx, a, op, wire.ByID{ID: args[0]})
+		s, err := persist(ctx, a, op, wire.ByID{ID: args[0]})
 		if err != nil {
 			return err
 		}
-		return a.show(schedule, "%s schedule %s.", done, schedule.ID)
+		return a.show(s, "%s schedule %s.%s", done, s.ID, outlook(s))
 	}
+}
+
+// outlook says what a schedule will do next.
+func outlook(s wire.Schedule) string {
+	switch {
+	case s.Next != nil:
+		return " Its next run is " + moment(*s.Next) + "."
+	case s.Paused:
+		return " Let it run again with `osmia schedule resume " + s.ID + "`."
+	case s.State == wire.ScheduleCancelled:
+		return " Undo that with `osmia schedule resume " + s.ID + "`."
+	default:
+		return ""
+	}
+}
+
+func (a *app) listStarters(ctx context.Context, _ []string) error {
+	starters, err := persist(ctx, a, wire.ListStarters, wire.None{})
+	if err != nil {
+		return err
+	}
+	err = list(a, starters, table[wire.Starter]{
+		headings: []string{"STARTER", "WHEN", "WHAT"},
+		row:      func(s wire.Starter) []cell { return []cell{{s.ID, bold}, {text: s.When}, {text: s.About}} },
+	})
+	if !a.json {
+		a.note("Add one with `osmia schedule add --starter STARTER --new-thread --dir .`.")
+	}
+	return err
 }

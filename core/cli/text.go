@@ -80,8 +80,10 @@ func relative(t time.Time) string {
 
 // moment is a time on the local clock, and how far off it is.
 func moment(t time.Time) string {
-	return t.Local().Format("Mon 2 Jan 15:04:05") + " (" + relative(t) + ")"
+	return stamp(t) + " (" + relative(t) + ")"
 }
+
+func stamp(t time.Time) string { return t.Local().Format("Mon 2 Jan 15:04:05") }
 
 func counted(n int, noun string) string {
 	if n != 1 {

@@ -76,7 +76,7 @@ func flagError(_ *cobra.Command, err error) error {
 // checkFlags refuses an empty value where an unset shell variable would silently
 // widen a rule, move a thread or send a prompt twice.
 func checkFlags(command *cobra.Command) error {
-	for _, name := range []string{"project", "thread", "dir", "key", "prompt", "tab", "before", "find"} {
+	for _, name := range []string{"project", "thread", "dir", "key", "prompt", "tab", "before", "find", "when", "tz"} {
 		if flag := command.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
 			return fmt.Errorf("--%s is empty", name)
 		}

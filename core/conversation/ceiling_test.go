@@ -13,7 +13,7 @@ func TestAnAgentCannotUseTheOwnersCommands(t *testing.T) {
 	for _, item := range thread.Log(wire.KindTool) {
 		mentions(t, item.Tool.Output, "an agent may not use")
 	}
-	expect(t, "schedules", len(testbed.Call(bed, wire.ListSchedules, wire.None{})), 0)
+	expect(t, "schedules", len(testbed.Call(bed, wire.ListSchedules, wire.ScheduleQuery{}).Schedules), 0)
 }
 
 func TestAnAgentThatMustAskCannotPromptWhatTheGateCannotSee(t *testing.T) {

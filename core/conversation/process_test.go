@@ -140,7 +140,7 @@ func TestAfterARebootATurnIsInterruptedWithWhatItHadSaid(t *testing.T) {
 	prompt := thread.Send("!say so", "!hang")
 	queued := thread.Send("!say queued")
 	thread.Streaming()
-	testbed.Call(bed, wire.AddSchedule, wire.NewSchedule{Target: idle.Target, Callback: wire.Callback{When: "in 1s", Prompt: "!say due"}})
+	testbed.Call(bed, wire.AddSchedule, wire.NewSchedule{Destination: wire.Destination{Thread: idle.ID}, Callback: wire.Callback{When: "in 1s", Prompt: "!say due"}})
 	bed.Kill()
 	killHolders(bed)
 	for _, process := range bed.Processes() {

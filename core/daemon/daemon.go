@@ -137,7 +137,7 @@ func (d *daemon) startParts(ctx context.Context) (wait func(), err error) {
 	if err != nil {
 		return d.terminals.Wait, err
 	}
-	d.schedules = schedule.New(d.engine)
+	d.schedules = schedule.New(d.engine, time.Now)
 	d.clones = workspace.NewClones(ctx, d.engine.Workspaces)
 	d.importer = adopt.New(d.engine)
 	var loops sync.WaitGroup
@@ -145,7 +145,7 @@ func (d *daemon) startParts(ctx context.Context) (wait func(), err error) {
 	loops.Go(d.clones.Wait)
 	loops.Go(func() { d.keepAwake(ctx) })
 	loops.Go(func() { (&changes.Changes{Engine: d.engine}).Sweep(ctx) })
-	loops.Go(func() { d.schedules.Run(ctx, time.Now) })
+	loops.Go(func() { d.schedules.Run(ctx) })
 	loops.Go(func() { search.Index{Store: d.store}.Run(ctx) })
 	loops.Go(func() { contest.Contests{Engine: d.engine}.Recover(ctx) })
 	return func() { loops.Wait(); d.engine.Wait(); d.terminals.Wait() }, nil

@@ -182,7 +182,7 @@ func (r round) kill(working context.Context, gap time.Duration) (kills int) {
 }
 
 func (r round) awaitCallbacks(thread *testbed.Thread) {
-	for _, schedule := range testbed.Persist(r.bed, wire.ListSchedules, wire.None{}) {
+	for _, schedule := range testbed.Persist(r.bed, wire.ListSchedules, wire.ScheduleQuery{}).Schedules {
 		thread.Until("a callback", func(e wire.Event) bool {
 			return e.ID == schedule.ID && e.Schedule != nil && e.Schedule.State == wire.ScheduleDone
 		})

@@ -73,7 +73,7 @@ func TestStory(t *testing.T) {
 	d.chooseInTray("Add a greeting — Idle")
 	d.see("The tests still pass.")
 	d.Await("the callback to show as completed", func() bool {
-		schedules := testbed.Call(d.Bed, wire.ListSchedules, wire.None{})
+		schedules := testbed.Call(d.Bed, wire.ListSchedules, wire.ScheduleQuery{}).Schedules
 		return len(schedules) == 1 && schedules[0].State == wire.ScheduleDone && schedules[0].Outcome == "completed"
 	})
 	if shown := d.popups.list(); len(shown) != 1 {

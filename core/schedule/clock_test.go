@@ -11,9 +11,11 @@ import (
 
 	"osmia/core/attachment"
 	"osmia/core/conversation"
+	"osmia/core/git"
 	"osmia/core/harness"
 	"osmia/core/platform"
 	"osmia/core/settings"
+	"osmia/core/snapshot"
 	"osmia/core/store"
 	"osmia/core/terminal"
 	"osmia/core/wire"
@@ -27,6 +29,10 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func noEnviron(context.Context) ([]string, error) {
+	return nil, errors.New("only the queueing matters here")
+}
+
 // Timers stand still while a machine sleeps, and the wall clock jumps.
 func TestACallbackFiresOnTimeOrSoonAfterASleep(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -38,20 +44,21 @@ func TestACallbackFiresOnTimeOrSoonAfterASleep(t *testing.T) {
 			Store: db, Home: home, Workspaces: workspace.Workspaces{Store: db, Home: home}, Harnesses: func() harness.Catalog {
 				return harness.Catalog{{HarnessKind: wire.HarnessKind{Name: "claude", Enabled: true}}}
 			},
+			Snapshots:   &snapshot.Snapshots{Store: db, Home: home, Git: git.Git{Environ: noEnviron}},
 			Attachments: attachment.Attachments{Store: db, Home: home},
 			Terminals:   must(terminal.New(ctx, terminal.Config{Store: db, Home: home})),
 			Settings:    func() (settings.Settings, error) { return settings.Default(), nil },
-			Environ:     func(context.Context) ([]string, error) { return nil, errors.New("only the queueing matters here") },
+			Environ:     noEnviron,
 		}))
-		schedules := New(engine)
 		var slept atomic.Int64
+		schedules := New(engine, func() time.Time { return time.Now().Add(time.Duration(slept.Load())) })
 		var clock sync.WaitGroup
-		clock.Go(func() { schedules.Run(ctx, func() time.Time { return time.Now().Add(time.Duration(slept.Load())) }) })
+		clock.Go(func() { schedules.Run(ctx) })
 		defer func() { cancel(); clock.Wait(); engine.Wait(); must(0, db.Close()) }()
 
-		target := wire.Target{Thread: must(engine.CreateThread(ctx, conversation.Caller{}, wire.NewThread{})).ID}
+		target := wire.Destination{Thread: must(engine.CreateThread(ctx, conversation.Caller{}, wire.NewThread{})).ID}
 		add := func(when string) string {
-			return must(schedules.Add(ctx, conversation.Caller{}, wire.NewSchedule{Target: target, Callback: wire.Callback{When: when, Prompt: when}})).ID
+			return must(schedules.Add(ctx, conversation.Caller{}, wire.NewSchedule{Destination: target, Callback: wire.Callback{When: when, Prompt: when}})).ID
 		}
 		after := func(wait time.Duration, id string, fired bool) {
 			t.Helper()

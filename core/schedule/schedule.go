@@ -1,5 +1,6 @@
-// Package schedule queues prompts at a later time. Firing a schedule and queueing
-// its prompt are one transaction, so it runs once, and late rather than never.
+// Package schedule runs prompts at set times, and records how each run ends. A run is
+// a row that is committed with the schedule's next time and with its prompt, so it
+// happens once, and late rather than never. It may call the engine.
 package schedule
 
 import (
@@ -8,23 +9,35 @@ import (
 	"time"
 
 	"osmia/core/conversation"
+	"osmia/core/harness"
+	"osmia/core/schedule/when"
 	"osmia/core/store"
 	"osmia/core/wire"
 )
 
-// maxPending bounds one conversation's schedules, against an agent in a loop.
-const maxPending = 1000
+const (
+	maxSchedules = 100_000
+	// maxCallbacks bounds what one conversation's agent has pending, against a loop.
+	maxCallbacks = 1000
+	// maxFinished is how many finished schedules are kept, and as many removed ones.
+	maxFinished = 1000
+	// maxText leaves a prompt room for a trigger's payloads.
+	maxText      = wire.MaxPromptBytes / 4
+	titleLength  = 80
+	checkSeconds = 600
+)
 
 // Schedules keeps the schedules of one data folder.
 type Schedules struct {
 	store   *store.Store
 	engine  *conversation.Engine
+	now     func() time.Time
 	changed store.Signal
 }
 
-// New makes the schedules. They fire while Run runs.
-func New(engine *conversation.Engine) *Schedules {
-	return &Schedules{store: engine.Store, engine: engine}
+// New makes the schedules, which go by the given wall clock. They fire while Run runs.
+func New(engine *conversation.Engine, now func() time.Time) *Schedules {
+	return &Schedules{store: engine.Store, engine: engine, now: now}
 }
 
 // Callback schedules a prompt back into the calling agent's conversation.
@@ -36,144 +49,136 @@ func (s *Schedules) Callback(ctx context.Context, caller conversation.Caller, in
 	if err != nil {
 		return wire.Schedule{}, err
 	}
-	return s.Add(ctx, caller, wire.NewSchedule{Target: wire.Target{Thread: row.Thread.ID, Tab: caller.Agent}, Callback: in})
+	return s.Add(ctx, caller, wire.NewSchedule{Destination: wire.Destination{Thread: row.Thread.ID, Tab: caller.Agent}, Callback: in})
 }
 
-// Add schedules a prompt, and puts its card in the conversation's log.
+// Add adds a schedule.
 func (s *Schedules) Add(ctx context.Context, caller conversation.Caller, in wire.NewSchedule) (wire.Schedule, error) {
-	if err := caller.CheckText(in.Prompt); err != nil {
+	if err := s.Vet(ctx, caller, in.NewThread); err != nil {
 		return wire.Schedule{}, err
 	}
-	zone, err := time.LoadLocation(cmp.Or(in.Zone, "Local"))
-	if err != nil {
-		return wire.Schedule{}, wire.Errorf(wire.Invalid, "there is no time zone named %.100q; use one such as Europe/Paris", in.Zone)
-	}
-	var id string
+	return s.write(ctx, func(tx *store.Tx) (string, error) { return s.Insert(ctx, tx, caller, in, false) })
+}
+
+// write describes the schedule that it has changed, as that change left it.
+func (s *Schedules) write(ctx context.Context, change func(*store.Tx) (id string, err error)) (out wire.Schedule, err error) {
 	err = s.store.Write(ctx, func(tx *store.Tx) error {
-		row, err := conversation.Find(ctx, tx.Queries, in.Target)
-		if err != nil {
-			return err
+		id, err := change(tx)
+		if err == nil {
+			out, err = Describe(ctx, tx.Queries, id)
 		}
-		add := store.AddScheduleParams{ID: store.NewID(), Conversation: row.Conversation.ID, Text: in.Prompt}
-		add.Key = cmp.Or(in.Key, add.ID)
-		// The key comes before the time, which may have passed since the first try.
-		if id, err = tx.ScheduleByKey(ctx, add.Conversation, add.Key); !store.Missing(err) {
-			return err
-		}
-		due, err := ParseWhen(in.When, time.Now(), zone)
-		if err != nil {
-			return err
-		}
-		if add.Ceiling, err = caller.Ceiling(ctx, tx.Queries, add.Conversation); err != nil {
-			return err
-		}
-		id, add.Due = add.ID, due.UnixMilli()
-		return s.insert(ctx, tx, row.Thread, add)
+		return err
 	})
-	if err != nil {
-		return wire.Schedule{}, err
-	}
-	return s.Get(ctx, id)
+	return out, err
 }
 
-func (s *Schedules) insert(ctx context.Context, tx *store.Tx, thread store.Thread, add store.AddScheduleParams) error {
-	if err := conversation.CheckOpen(thread.ID, thread.Archived); err != nil {
-		return err
+// Insert is Add as part of a larger write, once any template has been through Vet. Unless the
+// owner has confirmed it, an agent's schedule must be one-time, with no check or trigger.
+func (s *Schedules) Insert(ctx context.Context, tx *store.Tx, caller conversation.Caller, in wire.NewSchedule, confirmed bool) (id string, err error) {
+	row := store.Schedule{ID: store.NewID(), Author: caller.Agent, State: wire.SchedulePending, Name: harness.Headline(in.Name, titleLength)}
+	if err := aim(ctx, tx.Queries, &row, in.Destination); err != nil {
+		return "", err
 	}
-	pending, err := tx.CountPending(ctx, add.Conversation)
-	if err != nil {
-		return err
+	// The key comes before the time, which may have passed since the first try.
+	row.Key = row.Conversation.String + " " + cmp.Or(in.Key, row.ID)
+	if id, err = tx.ScheduleByKey(ctx, row.Key); !store.Missing(err) {
+		return id, err
 	}
-	if pending >= maxPending {
-		return wire.Errorf(wire.TooLarge, "that conversation already has %d schedules waiting; cancel some first", pending)
+	setTrigger(&row, in.Trigger)
+	setCheck(&row, in.Check)
+	if err := cmp.Or(setText(&row, caller, in.Prompt), s.setTime(&row, in.When, in.Zone)); err != nil {
+		return "", err
 	}
-	if err := tx.AddSchedule(ctx, add); err != nil {
-		return err
-	}
-	tx.After(s.changed.Fire)
-	return conversation.Append(ctx, tx, add.Conversation, wire.Item{
-		ID: add.ID, Kind: wire.KindSchedule, Text: add.Text, Time: time.Now(), Detail: wire.Detail{Schedule: add.ID},
-	})
-}
-
-// Get describes the schedule with that id or prefix.
-func (s *Schedules) Get(ctx context.Context, ref string) (wire.Schedule, error) {
-	row, err := find(ctx, s.store.Queries, ref)
-	return scheduleOf(row), err
-}
-
-// List returns the waiting schedules, the soonest first, then the others, the latest first.
-func (s *Schedules) List(ctx context.Context) ([]wire.Schedule, error) {
-	rows, err := s.store.ListSchedules(ctx)
-	schedules := make([]wire.Schedule, len(rows))
-	for i, row := range rows {
-		schedules[i] = scheduleOf(store.GetScheduleRow(row))
-	}
-	return schedules, err
-}
-
-// Cancel calls off a schedule, even one whose prompt waits in the queue.
-func (s *Schedules) Cancel(ctx context.Context, ref wire.ByID) (wire.Schedule, error) {
-	return s.move(ctx, ref.ID, wire.ScheduleCancelled, func(tx *store.Tx, row store.GetScheduleRow) error {
-		if row.Schedule.Prompt != "" {
-			return conversation.Unqueue(ctx, tx, row.Schedule.Prompt)
+	if !caller.IsOwner() && !confirmed {
+		if err := admitCallback(ctx, tx.Queries, caller, &row); err != nil {
+			return "", err
 		}
+	}
+	ceiling, err := caller.Ceiling(ctx, tx.Queries, row.Conversation.String)
+	if err := cmp.Or(err, checkRoom(ctx, tx.Queries)); err != nil {
+		return "", err
+	}
+	row.Ceiling = cmp.Or(in.Ceiling, ceiling).Under(ceiling)
+	if err := tx.AddSchedule(ctx, store.AddScheduleParams{ID: row.ID, Key: row.Key, Author: row.Author, Lineage: row.Lineage}); err != nil {
+		return "", err
+	}
+	return row.ID, cmp.Or(s.save(ctx, tx, row), s.announce(ctx, tx, row))
+}
+
+// announce puts a schedule's card in the log of its tab, or else in that of the agent that made it.
+func (s *Schedules) announce(ctx context.Context, tx *store.Tx, row store.Schedule) error {
+	tab := cmp.Or(row.Conversation.String, row.Author)
+	if tab == "" {
 		return nil
-	})
-}
-
-// Resume lets a paused schedule fire.
-func (s *Schedules) Resume(ctx context.Context, ref wire.ByID) (wire.Schedule, error) {
-	return s.move(ctx, ref.ID, wire.SchedulePending, func(_ *store.Tx, row store.GetScheduleRow) error {
-		if row.Schedule.State != wire.SchedulePaused {
-			return wire.Errorf(wire.Conflict, "that schedule is %s, not paused; add a new one instead", scheduleOf(row).State)
-		}
-		return conversation.CheckOpen(row.Thread, row.Archived)
-	})
-}
-
-func (s *Schedules) move(ctx context.Context, ref string, to wire.ScheduleState, prepare func(*store.Tx, store.GetScheduleRow) error) (wire.Schedule, error) {
-	err := s.store.Write(ctx, func(tx *store.Tx) error {
-		row, err := find(ctx, tx.Queries, ref)
-		if err != nil || row.Schedule.State == to {
-			return err
-		}
-		if err := prepare(tx, row); err != nil {
-			return err
-		}
-		tx.After(s.changed.Fire)
-		return tx.SetScheduleState(ctx, store.SetScheduleStateParams{ID: row.Schedule.ID, State: to})
-	})
-	if err != nil {
-		return wire.Schedule{}, err
 	}
-	return s.Get(ctx, ref)
+	return conversation.Append(ctx, tx, tab, wire.Item{ID: row.ID, Kind: wire.KindSchedule, Text: row.Text, Time: s.now(), Detail: wire.Detail{Schedule: row.ID}})
 }
 
-func find(ctx context.Context, q *store.Queries, ref string) (store.GetScheduleRow, error) {
+func checkRoom(ctx context.Context, q *store.Queries) error {
+	count, err := q.CountSchedules(ctx, upcoming, finished)
+	if count >= maxSchedules {
+		return wire.Errorf(wire.TooLarge, "there are %d schedules, which is the limit; remove some first", count)
+	}
+	return err
+}
+
+// admitCallback refuses what an agent may not schedule by itself, and makes the rest part of that agent's chain.
+func admitCallback(ctx context.Context, q *store.Queries, caller conversation.Caller, row *store.Schedule) error {
+	if !row.Once || row.CheckCommand != "" || row.Listens != nil {
+		return wire.Errorf(wire.Forbidden, "a schedule that repeats, or has a check or a trigger, needs the owner's confirmation; propose it, or give a single time")
+	}
+	count, err := q.CountCallbacks(ctx, caller.Agent)
+	if count >= maxCallbacks && caller.Agent != "" {
+		return wire.Errorf(wire.TooLarge, "this conversation already has %d schedules waiting, which is the limit; let some run first", count)
+	}
+	lineage, refusal := caller.Lineage(ctx, q, row.Conversation.String)
+	row.Lineage = store.Encode(lineage)
+	return cmp.Or(err, refusal)
+}
+
+func setText(row *store.Schedule, caller conversation.Caller, text string) error {
+	if len(text) > maxText {
+		return wire.Errorf(wire.TooLarge, "a schedule's prompt takes at most %d KiB; save it to a file and ask the agent to read that", maxText>>10)
+	}
+	row.Text = text
+	return caller.CheckText(text)
+}
+
+func (s *Schedules) save(ctx context.Context, tx *store.Tx, row store.Schedule) error {
+	tx.After(s.changed.Fire)
+	return tx.SaveSchedule(ctx, store.SaveScheduleParams{
+		ID: row.ID, Name: row.Name, Typed: row.Typed, Rule: row.Rule, Listens: row.Listens, Once: row.Once, Next: row.Next, Reached: row.Reached,
+		Conversation: row.Conversation, Template: row.Template, Project: row.Project, Lost: row.Lost,
+		Ceiling: row.Ceiling, CheckCommand: row.CheckCommand, CheckSeconds: row.CheckSeconds,
+		State: row.State, Reason: row.Reason, Failures: row.Failures, Finished: row.Finished, Text: row.Text,
+	})
+}
+
+func find(ctx context.Context, q *store.Queries, ref string) (store.Schedule, error) {
 	id, err := q.Resolve(ctx, store.Schedules, ref)
 	if err != nil {
-		return store.GetScheduleRow{}, err
+		return store.Schedule{}, err
 	}
 	return q.GetSchedule(ctx, id)
 }
 
-func scheduleOf(row store.GetScheduleRow) wire.Schedule {
-	s := row.Schedule
-	out := wire.Schedule{
-		ID: s.ID, Thread: row.Thread, ThreadTitle: wire.Title(row.Title), Conversation: s.Conversation, Prompt: s.Text,
-		State: s.State, Paused: s.State == wire.SchedulePaused, Due: time.UnixMilli(s.Due), Outcome: wire.Outcome(row.PromptOutcome),
+func ruleOf(row store.Schedule) when.Rule { return store.Decode[when.Rule](row.Rule) }
+
+func titleOf(row store.Schedule) string {
+	return cmp.Or(row.Name, harness.Headline(row.Text, titleLength))
+}
+
+// millis is a time as the store keeps it, where 0 is none.
+func millis(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
 	}
-	switch stage := wire.Stage(row.PromptStage); {
-	case s.State == wire.SchedulePending || out.Paused:
-		out.Next = new(out.Due)
-	case stage == wire.Done:
-		out.State = wire.ScheduleDone
-	case stage == wire.Sending || stage == wire.Running:
-		out.State = wire.ScheduleRunning
+	return t.UnixMilli()
+}
+
+func timeOf(millis int64, zone *time.Location) *time.Time {
+	if millis == 0 {
+		return nil
 	}
-	if row.Started != 0 {
-		out.Started = new(time.UnixMilli(row.Started))
-	}
-	return out
+	return new(time.UnixMilli(millis).In(zone))
 }

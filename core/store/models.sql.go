@@ -265,14 +265,56 @@ type Run struct {
 }
 
 type Schedule struct {
+	Seq          int64
 	ID           string
-	Conversation string
 	Key          string
+	Author       string
+	Lineage      []byte
+	Name         string
+	Typed        string
+	Rule         []byte
+	Listens      []byte
+	Once         bool
+	Next         int64
+	Reached      int64
+	Conversation sql.NullString
+	Template     []byte
+	Project      sql.NullString
+	Lost         string
 	Ceiling      wire.Mode
-	Due          int64
+	CheckCommand string
+	CheckSeconds int64
 	State        wire.ScheduleState
-	Prompt       string
+	Reason       string
+	Failures     int64
+	Finished     int64
+	Place        int64
 	Text         string
+}
+
+type ScheduleRun struct {
+	Seq          int64
+	ID           string
+	Schedule     string
+	Key          string
+	Cause        wire.RunCause
+	Ceiling      wire.Mode
+	Stage        wire.RunStage
+	Due          int64
+	Times        int64
+	LastDue      int64
+	Prompt       string
+	Item         int64
+	Started      int64
+	Ended        int64
+	Turn         wire.Outcome
+	Outcome      wire.Outcome
+	Reason       string
+	CheckCommand string
+	Deadline     int64
+	Exit         sql.NullInt64
+	Output       string
+	Payload      string
 }
 
 type Search struct {

@@ -151,7 +151,8 @@ func (q *Queries) LatestSeq(ctx context.Context, conversation string) (int64, er
 }
 
 const pauseRewoundCallbacks = `-- name: PauseRewoundCallbacks :exec
-UPDATE schedules SET state = 'paused' WHERE state = 'pending' AND schedules.id IN (SELECT w.id FROM rewound_items w WHERE w.rewind = ? AND w.kind = 'schedule')
+UPDATE schedules SET state = 'paused', reason = 'The turn that made it was rewound.'
+WHERE state = 'pending' AND (once OR author <> '') AND schedules.id IN (SELECT w.id FROM rewound_items w WHERE w.rewind = ? AND w.kind = 'schedule')
 `
 
 func (q *Queries) PauseRewoundCallbacks(ctx context.Context, rewind string) error {

@@ -5,132 +5,330 @@ package store
 
 import (
 	"context"
+	"database/sql"
 
 	"osmia/core/wire"
 )
 
 const addSchedule = `-- name: AddSchedule :exec
-INSERT INTO schedules (id, conversation, key, ceiling, due, text) VALUES (?, ?, ?, ?, ?, ?)
+INSERT INTO schedules (id, key, author, lineage, name, typed, rule, once, next, ceiling, check_command, check_seconds, text)
+VALUES (?, ?, ?, ?, '', '', x'', FALSE, 0, 'ask', '', 0, '')
 `
 
 type AddScheduleParams struct {
-	ID           string
-	Conversation string
-	Key          string
-	Ceiling      wire.Mode
-	Due          int64
-	Text         string
+	ID      string
+	Key     string
+	Author  string
+	Lineage []byte
 }
 
 func (q *Queries) AddSchedule(ctx context.Context, arg AddScheduleParams) error {
 	_, err := q.db.ExecContext(ctx, addSchedule,
 		arg.ID,
-		arg.Conversation,
 		arg.Key,
-		arg.Ceiling,
-		arg.Due,
-		arg.Text,
+		arg.Author,
+		arg.Lineage,
 	)
 	return err
 }
 
-const countPending = `-- name: CountPending :one
-SELECT count(*) FROM schedules WHERE conversation = ? AND state = 'pending'
+const addScheduleRun = `-- name: AddScheduleRun :one
+INSERT INTO schedule_runs (id, schedule, key, cause, ceiling, stage, due, times, last_due, outcome, reason, payload)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING seq, id, schedule, "key", cause, ceiling, stage, due, times, last_due, prompt, item, started, ended, turn, outcome, reason, check_command, deadline, exit, output, payload
 `
 
-func (q *Queries) CountPending(ctx context.Context, conversation string) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countPending, conversation)
+type AddScheduleRunParams struct {
+	ID       string
+	Schedule string
+	Key      string
+	Cause    wire.RunCause
+	Ceiling  wire.Mode
+	Stage    wire.RunStage
+	Due      int64
+	Times    int64
+	LastDue  int64
+	Outcome  wire.Outcome
+	Reason   string
+	Payload  string
+}
+
+func (q *Queries) AddScheduleRun(ctx context.Context, arg AddScheduleRunParams) (ScheduleRun, error) {
+	row := q.db.QueryRowContext(ctx, addScheduleRun,
+		arg.ID,
+		arg.Schedule,
+		arg.Key,
+		arg.Cause,
+		arg.Ceiling,
+		arg.Stage,
+		arg.Due,
+		arg.Times,
+		arg.LastDue,
+		arg.Outcome,
+		arg.Reason,
+		arg.Payload,
+	)
+	var i ScheduleRun
+	err := row.Scan(
+		&i.Seq,
+		&i.ID,
+		&i.Schedule,
+		&i.Key,
+		&i.Cause,
+		&i.Ceiling,
+		&i.Stage,
+		&i.Due,
+		&i.Times,
+		&i.LastDue,
+		&i.Prompt,
+		&i.Item,
+		&i.Started,
+		&i.Ended,
+		&i.Turn,
+		&i.Outcome,
+		&i.Reason,
+		&i.CheckCommand,
+		&i.Deadline,
+		&i.Exit,
+		&i.Output,
+		&i.Payload,
+	)
+	return i, err
+}
+
+const anyScheduleRunOpen = `-- name: AnyScheduleRunOpen :one
+SELECT EXISTS (SELECT 1 FROM schedule_runs WHERE stage <> 'done')
+`
+
+func (q *Queries) AnyScheduleRunOpen(ctx context.Context) (bool, error) {
+	row := q.db.QueryRowContext(ctx, anyScheduleRunOpen)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
+const claimFailure = `-- name: ClaimFailure :execrows
+UPDATE inbox SET schedule = ?, summary = ? WHERE answer = '' AND kind = 'failure' AND prompt <> '' AND prompt = ?
+`
+
+type ClaimFailureParams struct {
+	Schedule string
+	Summary  string
+	Prompt   string
+}
+
+func (q *Queries) ClaimFailure(ctx context.Context, arg ClaimFailureParams) (int64, error) {
+	result, err := q.db.ExecContext(ctx, claimFailure, arg.Schedule, arg.Summary, arg.Prompt)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+const countCallbacks = `-- name: CountCallbacks :one
+SELECT count(*) FROM schedules WHERE author = ? AND state = 'pending'
+`
+
+func (q *Queries) CountCallbacks(ctx context.Context, author string) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countCallbacks, author)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
 }
 
-const getSchedule = `-- name: GetSchedule :one
-SELECT s.id, s.conversation, s."key", s.ceiling, s.due, s.state, s.prompt, s.text, c.thread, t.title, t.archived,
-  CAST(coalesce(p.stage, '') AS TEXT) AS prompt_stage,
-  CAST(coalesce(p.outcome, '') AS TEXT) AS prompt_outcome,
-  CAST(coalesce(p.started, 0) AS INTEGER) AS started
-FROM schedules s JOIN conversations c ON c.id = s.conversation JOIN threads t ON t.id = c.thread
-LEFT JOIN prompts p ON p.id = s.prompt
+const countSchedules = `-- name: CountSchedules :one
+SELECT count(*) FROM schedules WHERE place >= ?1 AND place < ?2
+`
+
+func (q *Queries) CountSchedules(ctx context.Context, fromPlace int64, below int64) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countSchedules, fromPlace, below)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
+const describeSchedule = `-- name: DescribeSchedule :one
+SELECT s.seq, s.id, s."key", s.author, s.lineage, s.name, s.typed, s.rule, s.listens, s.once, s.next, s.reached, s.conversation, s.template, s.project, s.lost, s.ceiling, s.check_command, s.check_seconds, s.state, s.reason, s.failures, s.finished, s.place, s.text, c.thread, c.title AS tab_title, c.harness, t.title AS thread_title, t.archived, j.name AS project_name,
+  EXISTS (SELECT 1 FROM conversations o WHERE o.thread = c.thread AND o.id <> c.id) AS tabbed,
+  CAST(coalesce((SELECT u.stage FROM schedule_runs u WHERE u.schedule = s.id AND u.stage <> 'done' ORDER BY u.seq LIMIT 1), '') AS TEXT) AS open_stage,
+  CAST(coalesce(r.started, 0) AS INTEGER) AS started, CAST(coalesce(r.outcome, '') AS TEXT) AS last_outcome
+FROM schedules s LEFT JOIN conversations c ON c.id = s.conversation LEFT JOIN threads t ON t.id = c.thread LEFT JOIN projects j ON j.id = s.project
+LEFT JOIN schedule_runs r ON r.seq = (SELECT l.seq FROM schedule_runs l WHERE l.schedule = s.id AND l.outcome NOT IN ('', 'skipped') ORDER BY l.seq DESC LIMIT 1)
 WHERE s.id = ?
 `
 
-type GetScheduleRow struct {
-	Schedule      Schedule
-	Thread        string
-	Title         string
-	Archived      bool
-	PromptStage   string
-	PromptOutcome string
-	Started       int64
+type DescribeScheduleRow struct {
+	Schedule    Schedule
+	Thread      sql.NullString
+	TabTitle    sql.NullString
+	Harness     sql.NullString
+	ThreadTitle sql.NullString
+	Archived    sql.NullBool
+	ProjectName sql.NullString
+	Tabbed      bool
+	OpenStage   string
+	Started     int64
+	LastOutcome string
 }
 
-func (q *Queries) GetSchedule(ctx context.Context, id string) (GetScheduleRow, error) {
-	row := q.db.QueryRowContext(ctx, getSchedule, id)
-	var i GetScheduleRow
+func (q *Queries) DescribeSchedule(ctx context.Context, id string) (DescribeScheduleRow, error) {
+	row := q.db.QueryRowContext(ctx, describeSchedule, id)
+	var i DescribeScheduleRow
 	err := row.Scan(
+		&i.Schedule.Seq,
 		&i.Schedule.ID,
-		&i.Schedule.Conversation,
 		&i.Schedule.Key,
+		&i.Schedule.Author,
+		&i.Schedule.Lineage,
+		&i.Schedule.Name,
+		&i.Schedule.Typed,
+		&i.Schedule.Rule,
+		&i.Schedule.Listens,
+		&i.Schedule.Once,
+		&i.Schedule.Next,
+		&i.Schedule.Reached,
+		&i.Schedule.Conversation,
+		&i.Schedule.Template,
+		&i.Schedule.Project,
+		&i.Schedule.Lost,
 		&i.Schedule.Ceiling,
-		&i.Schedule.Due,
+		&i.Schedule.CheckCommand,
+		&i.Schedule.CheckSeconds,
 		&i.Schedule.State,
-		&i.Schedule.Prompt,
+		&i.Schedule.Reason,
+		&i.Schedule.Failures,
+		&i.Schedule.Finished,
+		&i.Schedule.Place,
 		&i.Schedule.Text,
 		&i.Thread,
-		&i.Title,
+		&i.TabTitle,
+		&i.Harness,
+		&i.ThreadTitle,
 		&i.Archived,
-		&i.PromptStage,
-		&i.PromptOutcome,
+		&i.ProjectName,
+		&i.Tabbed,
+		&i.OpenStage,
 		&i.Started,
+		&i.LastOutcome,
 	)
 	return i, err
 }
 
-const listSchedules = `-- name: ListSchedules :many
-SELECT s.id, s.conversation, s."key", s.ceiling, s.due, s.state, s.prompt, s.text, c.thread, t.title, t.archived,
-  CAST(coalesce(p.stage, '') AS TEXT) AS prompt_stage,
-  CAST(coalesce(p.outcome, '') AS TEXT) AS prompt_outcome,
-  CAST(coalesce(p.started, 0) AS INTEGER) AS started
-FROM schedules s JOIN conversations c ON c.id = s.conversation JOIN threads t ON t.id = c.thread
-LEFT JOIN prompts p ON p.id = s.prompt
-ORDER BY s.state NOT IN ('pending', 'paused'), CASE WHEN s.state IN ('pending', 'paused') THEN s.due ELSE -s.due END
+const dismissScheduleFailures = `-- name: DismissScheduleFailures :exec
+UPDATE inbox SET answer = 'dismiss' WHERE answer = '' AND kind = 'failure' AND schedule = ?
 `
 
-type ListSchedulesRow struct {
-	Schedule      Schedule
-	Thread        string
-	Title         string
-	Archived      bool
-	PromptStage   string
-	PromptOutcome string
-	Started       int64
+func (q *Queries) DismissScheduleFailures(ctx context.Context, schedule string) error {
+	_, err := q.db.ExecContext(ctx, dismissScheduleFailures, schedule)
+	return err
 }
 
-func (q *Queries) ListSchedules(ctx context.Context) ([]ListSchedulesRow, error) {
-	rows, err := q.db.QueryContext(ctx, listSchedules)
+const getSchedule = `-- name: GetSchedule :one
+SELECT seq, id, "key", author, lineage, name, typed, rule, listens, once, next, reached, conversation, template, project, lost, ceiling, check_command, check_seconds, state, reason, failures, finished, place, text FROM schedules WHERE id = ?
+`
+
+func (q *Queries) GetSchedule(ctx context.Context, id string) (Schedule, error) {
+	row := q.db.QueryRowContext(ctx, getSchedule, id)
+	var i Schedule
+	err := row.Scan(
+		&i.Seq,
+		&i.ID,
+		&i.Key,
+		&i.Author,
+		&i.Lineage,
+		&i.Name,
+		&i.Typed,
+		&i.Rule,
+		&i.Listens,
+		&i.Once,
+		&i.Next,
+		&i.Reached,
+		&i.Conversation,
+		&i.Template,
+		&i.Project,
+		&i.Lost,
+		&i.Ceiling,
+		&i.CheckCommand,
+		&i.CheckSeconds,
+		&i.State,
+		&i.Reason,
+		&i.Failures,
+		&i.Finished,
+		&i.Place,
+		&i.Text,
+	)
+	return i, err
+}
+
+const getScheduleRun = `-- name: GetScheduleRun :one
+SELECT seq, id, schedule, "key", cause, ceiling, stage, due, times, last_due, prompt, item, started, ended, turn, outcome, reason, check_command, deadline, exit, output, payload FROM schedule_runs WHERE id = ?
+`
+
+func (q *Queries) GetScheduleRun(ctx context.Context, id string) (ScheduleRun, error) {
+	row := q.db.QueryRowContext(ctx, getScheduleRun, id)
+	var i ScheduleRun
+	err := row.Scan(
+		&i.Seq,
+		&i.ID,
+		&i.Schedule,
+		&i.Key,
+		&i.Cause,
+		&i.Ceiling,
+		&i.Stage,
+		&i.Due,
+		&i.Times,
+		&i.LastDue,
+		&i.Prompt,
+		&i.Item,
+		&i.Started,
+		&i.Ended,
+		&i.Turn,
+		&i.Outcome,
+		&i.Reason,
+		&i.CheckCommand,
+		&i.Deadline,
+		&i.Exit,
+		&i.Output,
+		&i.Payload,
+	)
+	return i, err
+}
+
+const latestScheduleRuns = `-- name: LatestScheduleRuns :many
+SELECT seq, id, schedule, "key", cause, ceiling, stage, due, times, last_due, prompt, item, started, ended, turn, outcome, reason, check_command, deadline, exit, output, payload FROM schedule_runs WHERE schedule = ? ORDER BY seq DESC LIMIT ?
+`
+
+func (q *Queries) LatestScheduleRuns(ctx context.Context, schedule string, limit int64) ([]ScheduleRun, error) {
+	rows, err := q.db.QueryContext(ctx, latestScheduleRuns, schedule, limit)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []ListSchedulesRow{}
+	items := []ScheduleRun{}
 	for rows.Next() {
-		var i ListSchedulesRow
+		var i ScheduleRun
 		if err := rows.Scan(
-			&i.Schedule.ID,
-			&i.Schedule.Conversation,
-			&i.Schedule.Key,
-			&i.Schedule.Ceiling,
-			&i.Schedule.Due,
-			&i.Schedule.State,
-			&i.Schedule.Prompt,
-			&i.Schedule.Text,
-			&i.Thread,
-			&i.Title,
-			&i.Archived,
-			&i.PromptStage,
-			&i.PromptOutcome,
+			&i.Seq,
+			&i.ID,
+			&i.Schedule,
+			&i.Key,
+			&i.Cause,
+			&i.Ceiling,
+			&i.Stage,
+			&i.Due,
+			&i.Times,
+			&i.LastDue,
+			&i.Prompt,
+			&i.Item,
 			&i.Started,
+			&i.Ended,
+			&i.Turn,
+			&i.Outcome,
+			&i.Reason,
+			&i.CheckCommand,
+			&i.Deadline,
+			&i.Exit,
+			&i.Output,
+			&i.Payload,
 		); err != nil {
 			return nil, err
 		}
@@ -145,38 +343,352 @@ func (q *Queries) ListSchedules(ctx context.Context) ([]ListSchedulesRow, error)
 	return items, nil
 }
 
-const scheduleByKey = `-- name: ScheduleByKey :one
-SELECT id FROM schedules WHERE conversation = ? AND key = ?
+const openScheduleRuns = `-- name: OpenScheduleRuns :many
+SELECT seq, id, schedule, "key", cause, ceiling, stage, due, times, last_due, prompt, item, started, ended, turn, outcome, reason, check_command, deadline, exit, output, payload FROM schedule_runs WHERE schedule = ? AND stage <> 'done' ORDER BY seq
 `
 
-func (q *Queries) ScheduleByKey(ctx context.Context, conversation string, key string) (string, error) {
-	row := q.db.QueryRowContext(ctx, scheduleByKey, conversation, key)
+func (q *Queries) OpenScheduleRuns(ctx context.Context, schedule string) ([]ScheduleRun, error) {
+	rows, err := q.db.QueryContext(ctx, openScheduleRuns, schedule)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []ScheduleRun{}
+	for rows.Next() {
+		var i ScheduleRun
+		if err := rows.Scan(
+			&i.Seq,
+			&i.ID,
+			&i.Schedule,
+			&i.Key,
+			&i.Cause,
+			&i.Ceiling,
+			&i.Stage,
+			&i.Due,
+			&i.Times,
+			&i.LastDue,
+			&i.Prompt,
+			&i.Item,
+			&i.Started,
+			&i.Ended,
+			&i.Turn,
+			&i.Outcome,
+			&i.Reason,
+			&i.CheckCommand,
+			&i.Deadline,
+			&i.Exit,
+			&i.Output,
+			&i.Payload,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pageOfSchedules = `-- name: PageOfSchedules :many
+SELECT s.id, s.place, s.seq FROM schedules s
+WHERE s.place >= ?1 AND s.place < ?2 AND (s.place > ?1 OR s.seq > ?3)
+  AND (CAST(?4 AS TEXT) = '' OR s.conversation IN (SELECT c.id FROM conversations c WHERE c.thread = ?4))
+  AND (CAST(?5 AS TEXT) = '' OR instr(lower(s.name || ' ' || s.text), lower(?5)) > 0)
+ORDER BY s.place, s.seq LIMIT ?6
+`
+
+type PageOfSchedulesParams struct {
+	FromPlace int64
+	Below     int64
+	AfterSeq  int64
+	Thread    string
+	Search    string
+	Most      int64
+}
+
+type PageOfSchedulesRow struct {
+	ID    string
+	Place int64
+	Seq   int64
+}
+
+func (q *Queries) PageOfSchedules(ctx context.Context, arg PageOfSchedulesParams) ([]PageOfSchedulesRow, error) {
+	rows, err := q.db.QueryContext(ctx, pageOfSchedules,
+		arg.FromPlace,
+		arg.Below,
+		arg.AfterSeq,
+		arg.Thread,
+		arg.Search,
+		arg.Most,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []PageOfSchedulesRow{}
+	for rows.Next() {
+		var i PageOfSchedulesRow
+		if err := rows.Scan(&i.ID, &i.Place, &i.Seq); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const placeOfPrompt = `-- name: PlaceOfPrompt :one
+SELECT p.conversation, c.thread FROM prompts p JOIN conversations c ON c.id = p.conversation WHERE p.id = ?
+`
+
+type PlaceOfPromptRow struct {
+	Conversation string
+	Thread       string
+}
+
+func (q *Queries) PlaceOfPrompt(ctx context.Context, id string) (PlaceOfPromptRow, error) {
+	row := q.db.QueryRowContext(ctx, placeOfPrompt, id)
+	var i PlaceOfPromptRow
+	err := row.Scan(&i.Conversation, &i.Thread)
+	return i, err
+}
+
+const pruneScheduleRuns = `-- name: PruneScheduleRuns :exec
+DELETE FROM schedule_runs WHERE stage = 'done' AND seq IN (
+  SELECT r.seq FROM schedule_runs r WHERE r.schedule = ?1 ORDER BY r.seq DESC LIMIT -1 OFFSET ?2
+)
+`
+
+func (q *Queries) PruneScheduleRuns(ctx context.Context, schedule string, kept int64) error {
+	_, err := q.db.ExecContext(ctx, pruneScheduleRuns, schedule, kept)
+	return err
+}
+
+const pruneSchedules = `-- name: PruneSchedules :exec
+DELETE FROM schedules WHERE seq IN (
+  SELECT f.seq FROM schedules f WHERE f.place >= ?1 AND f.place < ?2 ORDER BY f.place LIMIT -1 OFFSET ?3
+) AND NOT EXISTS (SELECT 1 FROM schedule_runs r WHERE r.schedule = schedules.id AND r.stage <> 'done')
+`
+
+type PruneSchedulesParams struct {
+	FromPlace int64
+	Below     int64
+	Kept      int64
+}
+
+func (q *Queries) PruneSchedules(ctx context.Context, arg PruneSchedulesParams) error {
+	_, err := q.db.ExecContext(ctx, pruneSchedules, arg.FromPlace, arg.Below, arg.Kept)
+	return err
+}
+
+const saveSchedule = `-- name: SaveSchedule :exec
+UPDATE schedules SET name = ?, typed = ?, rule = ?, listens = ?, once = ?, next = ?, reached = ?, conversation = ?, template = ?, project = ?, lost = ?,
+  ceiling = ?, check_command = ?, check_seconds = ?, state = ?, reason = ?, failures = ?, finished = ?, text = ?
+WHERE id = ?
+`
+
+type SaveScheduleParams struct {
+	Name         string
+	Typed        string
+	Rule         []byte
+	Listens      []byte
+	Once         bool
+	Next         int64
+	Reached      int64
+	Conversation sql.NullString
+	Template     []byte
+	Project      sql.NullString
+	Lost         string
+	Ceiling      wire.Mode
+	CheckCommand string
+	CheckSeconds int64
+	State        wire.ScheduleState
+	Reason       string
+	Failures     int64
+	Finished     int64
+	Text         string
+	ID           string
+}
+
+func (q *Queries) SaveSchedule(ctx context.Context, arg SaveScheduleParams) error {
+	_, err := q.db.ExecContext(ctx, saveSchedule,
+		arg.Name,
+		arg.Typed,
+		arg.Rule,
+		arg.Listens,
+		arg.Once,
+		arg.Next,
+		arg.Reached,
+		arg.Conversation,
+		arg.Template,
+		arg.Project,
+		arg.Lost,
+		arg.Ceiling,
+		arg.CheckCommand,
+		arg.CheckSeconds,
+		arg.State,
+		arg.Reason,
+		arg.Failures,
+		arg.Finished,
+		arg.Text,
+		arg.ID,
+	)
+	return err
+}
+
+const saveScheduleRun = `-- name: SaveScheduleRun :exec
+UPDATE schedule_runs SET stage = ?, times = ?, last_due = ?, prompt = ?, ended = ?, turn = ?, outcome = ?, reason = ?,
+  check_command = ?, deadline = ?, exit = ?, output = ?, payload = ?
+WHERE id = ?
+`
+
+type SaveScheduleRunParams struct {
+	Stage        wire.RunStage
+	Times        int64
+	LastDue      int64
+	Prompt       string
+	Ended        int64
+	Turn         wire.Outcome
+	Outcome      wire.Outcome
+	Reason       string
+	CheckCommand string
+	Deadline     int64
+	Exit         sql.NullInt64
+	Output       string
+	Payload      string
+	ID           string
+}
+
+func (q *Queries) SaveScheduleRun(ctx context.Context, arg SaveScheduleRunParams) error {
+	_, err := q.db.ExecContext(ctx, saveScheduleRun,
+		arg.Stage,
+		arg.Times,
+		arg.LastDue,
+		arg.Prompt,
+		arg.Ended,
+		arg.Turn,
+		arg.Outcome,
+		arg.Reason,
+		arg.CheckCommand,
+		arg.Deadline,
+		arg.Exit,
+		arg.Output,
+		arg.Payload,
+		arg.ID,
+	)
+	return err
+}
+
+const scheduleByKey = `-- name: ScheduleByKey :one
+SELECT id FROM schedules WHERE key = ?
+`
+
+func (q *Queries) ScheduleByKey(ctx context.Context, key string) (string, error) {
+	row := q.db.QueryRowContext(ctx, scheduleByKey, key)
 	var id string
 	err := row.Scan(&id)
 	return id, err
 }
 
-const setScheduleState = `-- name: SetScheduleState :exec
-UPDATE schedules SET state = ?, prompt = ? WHERE id = ?
+const scheduleRunByKey = `-- name: ScheduleRunByKey :one
+SELECT seq, id, schedule, "key", cause, ceiling, stage, due, times, last_due, prompt, item, started, ended, turn, outcome, reason, check_command, deadline, exit, output, payload FROM schedule_runs WHERE schedule = ? AND key = ?
 `
 
-type SetScheduleStateParams struct {
-	State  wire.ScheduleState
-	Prompt string
-	ID     string
+func (q *Queries) ScheduleRunByKey(ctx context.Context, schedule string, key string) (ScheduleRun, error) {
+	row := q.db.QueryRowContext(ctx, scheduleRunByKey, schedule, key)
+	var i ScheduleRun
+	err := row.Scan(
+		&i.Seq,
+		&i.ID,
+		&i.Schedule,
+		&i.Key,
+		&i.Cause,
+		&i.Ceiling,
+		&i.Stage,
+		&i.Due,
+		&i.Times,
+		&i.LastDue,
+		&i.Prompt,
+		&i.Item,
+		&i.Started,
+		&i.Ended,
+		&i.Turn,
+		&i.Outcome,
+		&i.Reason,
+		&i.CheckCommand,
+		&i.Deadline,
+		&i.Exit,
+		&i.Output,
+		&i.Payload,
+	)
+	return i, err
 }
 
-func (q *Queries) SetScheduleState(ctx context.Context, arg SetScheduleStateParams) error {
-	_, err := q.db.ExecContext(ctx, setScheduleState, arg.State, arg.Prompt, arg.ID)
-	return err
+const scheduleRunsAt = `-- name: ScheduleRunsAt :many
+SELECT seq, id, schedule, "key", cause, ceiling, stage, due, times, last_due, prompt, item, started, ended, turn, outcome, reason, check_command, deadline, exit, output, payload FROM schedule_runs WHERE stage <> 'done' AND stage = ? ORDER BY seq LIMIT ?
+`
+
+func (q *Queries) ScheduleRunsAt(ctx context.Context, stage wire.RunStage, limit int64) ([]ScheduleRun, error) {
+	rows, err := q.db.QueryContext(ctx, scheduleRunsAt, stage, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []ScheduleRun{}
+	for rows.Next() {
+		var i ScheduleRun
+		if err := rows.Scan(
+			&i.Seq,
+			&i.ID,
+			&i.Schedule,
+			&i.Key,
+			&i.Cause,
+			&i.Ceiling,
+			&i.Stage,
+			&i.Due,
+			&i.Times,
+			&i.LastDue,
+			&i.Prompt,
+			&i.Item,
+			&i.Started,
+			&i.Ended,
+			&i.Turn,
+			&i.Outcome,
+			&i.Reason,
+			&i.CheckCommand,
+			&i.Deadline,
+			&i.Exit,
+			&i.Output,
+			&i.Payload,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const soonestSchedules = `-- name: SoonestSchedules :many
-SELECT id, conversation, "key", ceiling, due, state, prompt, text FROM schedules WHERE state = 'pending' ORDER BY due, rowid LIMIT ?
+SELECT seq, id, "key", author, lineage, name, typed, rule, listens, once, next, reached, conversation, template, project, lost, ceiling, check_command, check_seconds, state, reason, failures, finished, place, text FROM schedules WHERE place > 0 AND place <= ?1 ORDER BY place, seq LIMIT ?2
 `
 
-func (q *Queries) SoonestSchedules(ctx context.Context, limit int64) ([]Schedule, error) {
-	rows, err := q.db.QueryContext(ctx, soonestSchedules, limit)
+func (q *Queries) SoonestSchedules(ctx context.Context, until int64, most int64) ([]Schedule, error) {
+	rows, err := q.db.QueryContext(ctx, soonestSchedules, until, most)
 	if err != nil {
 		return nil, err
 	}
@@ -185,13 +697,30 @@ func (q *Queries) SoonestSchedules(ctx context.Context, limit int64) ([]Schedule
 	for rows.Next() {
 		var i Schedule
 		if err := rows.Scan(
+			&i.Seq,
 			&i.ID,
-			&i.Conversation,
 			&i.Key,
+			&i.Author,
+			&i.Lineage,
+			&i.Name,
+			&i.Typed,
+			&i.Rule,
+			&i.Listens,
+			&i.Once,
+			&i.Next,
+			&i.Reached,
+			&i.Conversation,
+			&i.Template,
+			&i.Project,
+			&i.Lost,
 			&i.Ceiling,
-			&i.Due,
+			&i.CheckCommand,
+			&i.CheckSeconds,
 			&i.State,
-			&i.Prompt,
+			&i.Reason,
+			&i.Failures,
+			&i.Finished,
+			&i.Place,
 			&i.Text,
 		); err != nil {
 			return nil, err

@@ -150,7 +150,7 @@ func TestAMigrationRunsOnACopy(t *testing.T) {
 			t.Fatalf("%s holds %q, want %q", path, got, want)
 		}
 	}
-	next := fmt.Sprintf("%05d_next.sql", len(names)+1)
+	next := "99999_next.sql"
 
 	steps[next] = &fstest.MapFile{Data: []byte("-- +goose NO TRANSACTION\n-- +goose Up\nDELETE FROM facts;\nSELECT nonsense;\n")}
 	if err := migrate(t.Context(), path, steps); err == nil || !strings.Contains(err.Error(), "unchanged") {

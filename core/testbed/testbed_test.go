@@ -27,7 +27,7 @@ func TestTheModelDrivesTheRealClaudeCode(t *testing.T) {
 	if copied, err := os.ReadFile(filepath.Join(bed.Dir, "copy.txt")); string(copied) != "a bee" {
 		t.Errorf("the copy holds %q, %v", copied, err)
 	}
-	if schedules := testbed.Call(bed, wire.ListSchedules, wire.None{}); len(schedules) != 1 || schedules[0].Prompt != "look again" {
+	if schedules := testbed.Call(bed, wire.ListSchedules, wire.ScheduleQuery{}).Schedules; len(schedules) != 1 || schedules[0].Prompt != "look again" {
 		t.Errorf("the schedules are %+v", schedules)
 	}
 	if _, err := bed.Output(t.Context(), "send", "t", "!fail out of cheese", "--wait"); err == nil || !strings.Contains(err.Error(), "out of cheese") {

@@ -21,7 +21,7 @@ type Overview struct {
 	Sections  []Section   `json:"sections"`
 	Threads   []Thread    `json:"threads" doc:"Archived ones too."`
 	Inbox     []InboxItem `json:"inbox"`
-	Schedules []Schedule  `json:"schedules"`
+	Agenda    Agenda      `json:"agenda"`
 	Terminals []Terminal  `json:"terminals"`
 }
 
@@ -69,6 +69,7 @@ type Event struct {
 	Thread   *Thread    `json:"thread,omitempty"`
 	Inbox    *InboxItem `json:"inbox,omitempty"`
 	Schedule *Schedule  `json:"schedule,omitempty"`
+	Agenda   *Agenda    `json:"agenda,omitempty" doc:"With the last change to a schedule in a message."`
 	Terminal *Terminal  `json:"terminal,omitempty"`
 	Queue    []Prompt   `json:"queue,omitempty"`
 	Item     *Item      `json:"item,omitempty"`

@@ -36,6 +36,12 @@ type Request struct {
 	Unvetted bool
 }
 
+// Vet refuses a request that Make would, and makes nothing.
+func (w *Worktrees) Vet(ctx context.Context, in Request) error {
+	_, err := w.plan(ctx, in)
+	return err
+}
+
 // plan decides everything about a worktree but its port, and changes nothing.
 func (w *Worktrees) plan(ctx context.Context, in Request) (row store.Worktree, err error) {
 	folder := cmp.Or(in.From, in.Source)

@@ -42,17 +42,17 @@ func Down(notice string) Menu { return Menu{Look: mark.Stopped, Notice: Plain(no
 
 // Board is the tray's copy of what it lists.
 type Board struct {
-	threads   map[string]wire.Thread
-	inbox     map[string]wire.InboxItem
-	schedules map[string]wire.Schedule
+	threads map[string]wire.Thread
+	inbox   map[string]wire.InboxItem
+	agenda  wire.Agenda
 }
 
 // NewBoard starts from an overview.
 func NewBoard(overview wire.Overview) *Board {
 	return &Board{
-		threads:   index(overview.Threads, func(t wire.Thread) string { return t.ID }),
-		inbox:     index(overview.Inbox, func(i wire.InboxItem) string { return i.ID }),
-		schedules: index(overview.Schedules, func(s wire.Schedule) string { return s.ID }),
+		threads: index(overview.Threads, func(t wire.Thread) string { return t.ID }),
+		inbox:   index(overview.Inbox, func(i wire.InboxItem) string { return i.ID }),
+		agenda:  overview.Agenda,
 	}
 }
 
@@ -73,7 +73,7 @@ func (b *Board) Apply(events []wire.Event) {
 		case wire.TopicInbox:
 			change(b.inbox, event, event.Inbox)
 		case wire.TopicSchedule:
-			change(b.schedules, event, event.Schedule)
+			b.agenda = *cmp.Or(event.Agenda, &b.agenda)
 		}
 	}
 }
@@ -108,12 +108,11 @@ func (b *Board) Menu(now time.Time) Menu {
 }
 
 func (b *Board) next(now time.Time) Line {
-	due := slices.DeleteFunc(slices.Collect(maps.Values(b.schedules)), func(s wire.Schedule) bool { return s.Next == nil || s.Paused })
-	if len(due) == 0 {
+	first := b.agenda.Soonest
+	if first == nil || first.Next == nil {
 		return Line{}
 	}
-	first := slices.MinFunc(due, func(a, b wire.Schedule) int { return cmp.Or(a.Next.Compare(*b.Next), cmp.Compare(a.ID, b.ID)) })
-	return Line{Label: "Next run " + when(*first.Next, now) + ": " + Plain(first.Prompt, titleLength), Route: threadRoute(first.Thread)}
+	return Line{Label: "Next run " + when(*first.Next, now) + ": " + Plain(first.Title, titleLength), Route: "/scheduled/" + first.ID}
 }
 
 func stateFormat(state wire.State) string {

@@ -89,13 +89,8 @@ func TestNextRun(t *testing.T) {
 		366 * 24 * time.Hour: "on Mar 1, 2028",
 	} {
 		due := now.Add(wait).UTC()
-		got := NewBoard(wire.Overview{Schedules: []wire.Schedule{
-			{ID: "done"},
-			{ID: "paused", Paused: true, Next: new(due.Add(-time.Hour))},
-			{ID: "later", Next: new(due.Add(time.Hour))},
-			{ID: "first", Next: &due, Thread: "a", Prompt: "run the tests"},
-		}}).Menu(now).Next
-		if got != (Line{"Next run " + want + ": run the tests", "/thread/a"}) {
+		got := NewBoard(wire.Overview{Agenda: wire.Agenda{Soonest: &wire.Schedule{ID: "a", Next: &due, Title: "run the tests"}}}).Menu(now).Next
+		if got != (Line{"Next run " + want + ": run the tests", "/scheduled/a"}) {
 			t.Errorf("in %s: %+v", wait, got)
 		}
 	}

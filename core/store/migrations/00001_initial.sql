@@ -192,20 +192,6 @@ CREATE TABLE attachment_uses (
 );
 CREATE INDEX attachment_uses_by_attachment ON attachment_uses (attachment);
 
-CREATE TABLE schedules (
-  id           TEXT PRIMARY KEY NOT NULL,
-  conversation TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
-  key          TEXT NOT NULL,
-  ceiling      TEXT NOT NULL,
-  due          INTEGER NOT NULL,
-  state        TEXT NOT NULL DEFAULT 'pending', -- once 'queued', its prompt tells the rest
-  prompt       TEXT NOT NULL DEFAULT '',
-  text         TEXT NOT NULL,
-  UNIQUE (conversation, key)
-);
-CREATE INDEX schedules_pending ON schedules (due) WHERE state = 'pending';
-CREATE INDEX schedules_by_prompt ON schedules (prompt);
-
 CREATE TABLE terminals (
   seq    INTEGER PRIMARY KEY,
   id     TEXT NOT NULL UNIQUE,
@@ -231,13 +217,7 @@ CREATE TRIGGER changes_compact AFTER INSERT ON changes BEGIN
   DELETE FROM changes WHERE id = NEW.id AND topic = NEW.topic AND seq < NEW.seq;
 END;
 
-CREATE TRIGGER threads_archive AFTER UPDATE OF archived ON threads WHEN NEW.archived BEGIN
-  UPDATE schedules SET state = 'paused'
-  WHERE state = 'pending' AND conversation IN (SELECT id FROM conversations WHERE thread = NEW.id);
-END;
-
 CREATE TRIGGER threads_retitle AFTER UPDATE OF title ON threads WHEN NEW.title <> OLD.title BEGIN
-  INSERT INTO changes (topic, id) SELECT 'schedule', s.id FROM schedules s JOIN conversations c ON c.id = s.conversation WHERE c.thread = NEW.id;
   INSERT INTO changes (topic, id) SELECT 'inbox', i.id FROM inbox i JOIN conversations c ON c.id = i.conversation WHERE c.thread = NEW.id AND i.answer = '';
 END;
 
@@ -255,15 +235,11 @@ CREATE TRIGGER threads_delete_thread AFTER DELETE ON threads BEGIN INSERT INTO c
 CREATE TRIGGER inbox_insert_inbox AFTER INSERT ON inbox BEGIN INSERT INTO changes (topic, id) VALUES ('inbox', NEW.id); END;
 CREATE TRIGGER inbox_update_inbox AFTER UPDATE ON inbox BEGIN INSERT INTO changes (topic, id) VALUES ('inbox', NEW.id); END;
 CREATE TRIGGER inbox_delete_inbox AFTER DELETE ON inbox BEGIN INSERT INTO changes (topic, id) VALUES ('inbox', OLD.id); END;
-CREATE TRIGGER schedules_insert_schedule AFTER INSERT ON schedules BEGIN INSERT INTO changes (topic, id) VALUES ('schedule', NEW.id); END;
-CREATE TRIGGER schedules_update_schedule AFTER UPDATE ON schedules BEGIN INSERT INTO changes (topic, id) VALUES ('schedule', NEW.id); END;
-CREATE TRIGGER schedules_delete_schedule AFTER DELETE ON schedules BEGIN INSERT INTO changes (topic, id) VALUES ('schedule', OLD.id); END;
 CREATE TRIGGER terminals_insert_terminal AFTER INSERT ON terminals BEGIN INSERT INTO changes (topic, id) VALUES ('terminal', NEW.id); END;
 CREATE TRIGGER terminals_update_terminal AFTER UPDATE ON terminals BEGIN INSERT INTO changes (topic, id) VALUES ('terminal', NEW.id); END;
 CREATE TRIGGER terminals_delete_terminal AFTER DELETE ON terminals BEGIN INSERT INTO changes (topic, id) VALUES ('terminal', OLD.id); END;
 CREATE TRIGGER prompts_insert_queue AFTER INSERT ON prompts BEGIN INSERT INTO changes (topic, id) VALUES ('queue', NEW.conversation); END;
 CREATE TRIGGER prompts_update_queue AFTER UPDATE ON prompts BEGIN INSERT INTO changes (topic, id) VALUES ('queue', NEW.conversation); END;
-CREATE TRIGGER prompts_update_schedule AFTER UPDATE ON prompts BEGIN INSERT INTO changes (topic, id) SELECT 'schedule', id FROM schedules WHERE prompt = NEW.id; END;
 
 -- A thread's state is derived from these.
 CREATE TRIGGER conversations_insert_thread AFTER INSERT ON conversations BEGIN INSERT INTO changes (topic, id) VALUES ('thread', NEW.thread); END;

@@ -32,7 +32,8 @@ SELECT w.seq, r.conversation, w.id, w.kind, w.prompt, w.time, w.detail, w.text F
 DELETE FROM rewound_items WHERE rewind = ?;
 
 -- name: PauseRewoundCallbacks :exec
-UPDATE schedules SET state = 'paused' WHERE state = 'pending' AND schedules.id IN (SELECT w.id FROM rewound_items w WHERE w.rewind = ? AND w.kind = 'schedule');
+UPDATE schedules SET state = 'paused', reason = 'The turn that made it was rewound.'
+WHERE state = 'pending' AND (once OR author <> '') AND schedules.id IN (SELECT w.id FROM rewound_items w WHERE w.rewind = ? AND w.kind = 'schedule');
 
 -- name: LatestSeq :one
 SELECT CAST(coalesce(max(seq), 0) AS INTEGER) FROM items WHERE conversation = ?;

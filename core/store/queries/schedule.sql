@@ -1,32 +1,85 @@
 -- name: AddSchedule :exec
-INSERT INTO schedules (id, conversation, key, ceiling, due, text) VALUES (?, ?, ?, ?, ?, ?);
+INSERT INTO schedules (id, key, author, lineage, name, typed, rule, once, next, ceiling, check_command, check_seconds, text)
+VALUES (?, ?, ?, ?, '', '', x'', FALSE, 0, 'ask', '', 0, '');
+
+-- name: SaveSchedule :exec
+UPDATE schedules SET name = ?, typed = ?, rule = ?, listens = ?, once = ?, next = ?, reached = ?, conversation = ?, template = ?, project = ?, lost = ?,
+  ceiling = ?, check_command = ?, check_seconds = ?, state = ?, reason = ?, failures = ?, finished = ?, text = ?
+WHERE id = ?;
 
 -- name: ScheduleByKey :one
-SELECT id FROM schedules WHERE conversation = ? AND key = ?;
+SELECT id FROM schedules WHERE key = ?;
 
 -- name: GetSchedule :one
-SELECT sqlc.embed(s), c.thread, t.title, t.archived,
-  CAST(coalesce(p.stage, '') AS TEXT) AS prompt_stage,
-  CAST(coalesce(p.outcome, '') AS TEXT) AS prompt_outcome,
-  CAST(coalesce(p.started, 0) AS INTEGER) AS started
-FROM schedules s JOIN conversations c ON c.id = s.conversation JOIN threads t ON t.id = c.thread
-LEFT JOIN prompts p ON p.id = s.prompt
+SELECT * FROM schedules WHERE id = ?;
+
+-- name: DescribeSchedule :one
+SELECT sqlc.embed(s), c.thread, c.title AS tab_title, c.harness, t.title AS thread_title, t.archived, j.name AS project_name,
+  EXISTS (SELECT 1 FROM conversations o WHERE o.thread = c.thread AND o.id <> c.id) AS tabbed,
+  CAST(coalesce((SELECT u.stage FROM schedule_runs u WHERE u.schedule = s.id AND u.stage <> 'done' ORDER BY u.seq LIMIT 1), '') AS TEXT) AS open_stage,
+  CAST(coalesce(r.started, 0) AS INTEGER) AS started, CAST(coalesce(r.outcome, '') AS TEXT) AS last_outcome
+FROM schedules s LEFT JOIN conversations c ON c.id = s.conversation LEFT JOIN threads t ON t.id = c.thread LEFT JOIN projects j ON j.id = s.project
+LEFT JOIN schedule_runs r ON r.seq = (SELECT l.seq FROM schedule_runs l WHERE l.schedule = s.id AND l.outcome NOT IN ('', 'skipped') ORDER BY l.seq DESC LIMIT 1)
 WHERE s.id = ?;
 
--- name: ListSchedules :many
-SELECT sqlc.embed(s), c.thread, t.title, t.archived,
-  CAST(coalesce(p.stage, '') AS TEXT) AS prompt_stage,
-  CAST(coalesce(p.outcome, '') AS TEXT) AS prompt_outcome,
-  CAST(coalesce(p.started, 0) AS INTEGER) AS started
-FROM schedules s JOIN conversations c ON c.id = s.conversation JOIN threads t ON t.id = c.thread
-LEFT JOIN prompts p ON p.id = s.prompt
-ORDER BY s.state NOT IN ('pending', 'paused'), CASE WHEN s.state IN ('pending', 'paused') THEN s.due ELSE -s.due END;
+-- name: PageOfSchedules :many
+SELECT s.id, s.place, s.seq FROM schedules s
+WHERE s.place >= @from_place AND s.place < @below AND (s.place > @from_place OR s.seq > @after_seq)
+  AND (CAST(@thread AS TEXT) = '' OR s.conversation IN (SELECT c.id FROM conversations c WHERE c.thread = @thread))
+  AND (CAST(@search AS TEXT) = '' OR instr(lower(s.name || ' ' || s.text), lower(@search)) > 0)
+ORDER BY s.place, s.seq LIMIT @most;
 
--- name: CountPending :one
-SELECT count(*) FROM schedules WHERE conversation = ? AND state = 'pending';
+-- name: CountSchedules :one
+SELECT count(*) FROM schedules WHERE place >= @from_place AND place < @below;
+
+-- name: CountCallbacks :one
+SELECT count(*) FROM schedules WHERE author = ? AND state = 'pending';
 
 -- name: SoonestSchedules :many
-SELECT * FROM schedules WHERE state = 'pending' ORDER BY due, rowid LIMIT ?;
+SELECT * FROM schedules WHERE place > 0 AND place <= @until ORDER BY place, seq LIMIT @most;
 
--- name: SetScheduleState :exec
-UPDATE schedules SET state = ?, prompt = ? WHERE id = ?;
+-- name: PruneSchedules :exec
+DELETE FROM schedules WHERE seq IN (
+  SELECT f.seq FROM schedules f WHERE f.place >= @from_place AND f.place < @below ORDER BY f.place LIMIT -1 OFFSET @kept
+) AND NOT EXISTS (SELECT 1 FROM schedule_runs r WHERE r.schedule = schedules.id AND r.stage <> 'done');
+
+-- name: AddScheduleRun :one
+INSERT INTO schedule_runs (id, schedule, key, cause, ceiling, stage, due, times, last_due, outcome, reason, payload)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *;
+
+-- name: SaveScheduleRun :exec
+UPDATE schedule_runs SET stage = ?, times = ?, last_due = ?, prompt = ?, ended = ?, turn = ?, outcome = ?, reason = ?,
+  check_command = ?, deadline = ?, exit = ?, output = ?, payload = ?
+WHERE id = ?;
+
+-- name: GetScheduleRun :one
+SELECT * FROM schedule_runs WHERE id = ?;
+
+-- name: ScheduleRunByKey :one
+SELECT * FROM schedule_runs WHERE schedule = ? AND key = ?;
+
+-- name: LatestScheduleRuns :many
+SELECT * FROM schedule_runs WHERE schedule = ? ORDER BY seq DESC LIMIT ?;
+
+-- name: OpenScheduleRuns :many
+SELECT * FROM schedule_runs WHERE schedule = ? AND stage <> 'done' ORDER BY seq;
+
+-- name: ScheduleRunsAt :many
+SELECT * FROM schedule_runs WHERE stage <> 'done' AND stage = ? ORDER BY seq LIMIT ?;
+
+-- name: AnyScheduleRunOpen :one
+SELECT EXISTS (SELECT 1 FROM schedule_runs WHERE stage <> 'done');
+
+-- name: PruneScheduleRuns :exec
+DELETE FROM schedule_runs WHERE stage = 'done' AND seq IN (
+  SELECT r.seq FROM schedule_runs r WHERE r.schedule = @schedule ORDER BY r.seq DESC LIMIT -1 OFFSET @kept
+);
+
+-- name: PlaceOfPrompt :one
+SELECT p.conversation, c.thread FROM prompts p JOIN conversations c ON c.id = p.conversation WHERE p.id = ?;
+
+-- name: ClaimFailure :execrows
+UPDATE inbox SET schedule = ?, summary = ? WHERE answer = '' AND kind = 'failure' AND prompt <> '' AND prompt = ?;
+
+-- name: DismissScheduleFailures :exec
+UPDATE inbox SET answer = 'dismiss' WHERE answer = '' AND kind = 'failure' AND schedule = ?;

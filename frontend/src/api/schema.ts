@@ -1550,7 +1550,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Schedule a one-time prompt.
+         * Schedule a prompt. An agent may add only a one-time one with no check.
          * @description For the owner and agents.
          */
         post: operations["schedule.add"];
@@ -1590,10 +1590,30 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Cancel a schedule whose prompt has not been sent.
+         * Remove a schedule, and withdraw a run that has not begun. schedule.resume undoes it.
          * @description For the owner only.
          */
         post: operations["schedule.cancel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedule.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change a schedule. A paused one stays paused.
+         * @description For the owner only.
+         */
+        post: operations["schedule.edit"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1630,10 +1650,50 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * List the schedules, the soonest first, then the finished ones.
+         * List a page of schedules: the upcoming ones, soonest first, then the paused, then the finished.
          * @description For the owner and agents.
          */
         post: operations["schedule.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedule.pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pause a schedule, and withdraw a run that has not begun.
+         * @description For the owner only.
+         */
+        post: operations["schedule.pause"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedule.preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Say a time in words, and list when it comes.
+         * @description For the owner only.
+         */
+        post: operations["schedule.preview"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1650,10 +1710,110 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Resume a paused schedule. If its time has passed, it runs now.
+         * Resume a paused or removed schedule from its next time.
          * @description For the owner only.
          */
         post: operations["schedule.resume"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedule.run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run a schedule now, without moving its next time. If a run already waits, return that one.
+         * @description For the owner only.
+         */
+        post: operations["schedule.run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedule.runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List a schedule's runs, the latest first.
+         * @description For the owner and agents.
+         */
+        post: operations["schedule.runs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedule.starters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List ready-made schedules.
+         * @description For the owner only.
+         */
+        post: operations["schedule.starters"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedule.timeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Lay out some schedules' past and coming runs over a span of time.
+         * @description For the owner only.
+         */
+        post: operations["schedule.timeline"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedule.wait": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Wait for the run with exactly that id to have its outcome.
+         * @description For the owner only.
+         */
+        post: operations["schedule.wait"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2573,6 +2733,13 @@ export interface components {
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
         };
+        Agenda: {
+            /** Format: int64 */
+            paused: number;
+            soonest?: components["schemas"]["Schedule"];
+            /** Format: int64 */
+            upcoming: number;
+        };
         AgentErrand: {
             /** @description One of the thread's folders. The default is the one that it works in. */
             folder?: string;
@@ -2615,11 +2782,11 @@ export interface components {
             id: string;
         };
         Callback: {
-            /** @description The same key twice in a conversation is one schedule. */
+            /** @description The same key twice for one target is one schedule. */
             key?: string;
             /** @description What to do then, as an instruction. */
             prompt: string;
-            /** @description Such as "in 30 minutes", "in 1h30m" or an ISO time. */
+            /** @description Such as "in 30 minutes", "tomorrow at 9am" or an ISO time. */
             when: string;
         };
         ChangeList: {
@@ -2662,6 +2829,16 @@ export interface components {
             fix?: string;
             name: string;
             ok: boolean;
+        };
+        CheckRun: {
+            command: string;
+            /**
+             * Format: int64
+             * @description Its exit status, if it came to its end.
+             */
+            exit?: number;
+            /** @description The last 16 KiB. */
+            output?: string;
         };
         Choice: {
             description?: string;
@@ -2919,6 +3096,8 @@ export interface components {
             message: string;
         };
         Event: {
+            /** @description With the last change to a schedule in a message. */
+            agenda?: components["schemas"]["Agenda"];
             /** Format: int64 */
             cursor?: number;
             /** @description Deleted or, for the inbox, answered. */
@@ -3220,6 +3399,19 @@ export interface components {
             id: string;
             text: string;
         };
+        Lane: {
+            /**
+             * Format: int64
+             * @description How many are still to come in the span.
+             */
+            coming: number;
+            /** @description Those that were due in the span, the latest first, without their checks' output. */
+            runs: components["schemas"]["ScheduleRun"][];
+            schedule: string;
+            /** @description When those come. Of more than 168, only the first in each 168th of the span. */
+            times: string[];
+            title: string;
+        };
         LineComment: {
             commit?: string;
             /** Format: int64 */
@@ -3438,17 +3630,28 @@ export interface components {
             tool: "read" | "edit" | "shell" | "fetch" | "mcp" | "agent" | "other";
         };
         NewSchedule: {
-            /** @description The same key twice in a conversation is one schedule. */
+            /**
+             * @description It can only lower what the caller may do.
+             * @enum {string}
+             */
+            ceiling?: "ask" | "edits" | "full";
+            check?: components["schemas"]["RunCheck"];
+            /** @description The same key twice for one target is one schedule. */
             key?: string;
+            name?: string;
+            /** @description In place of thread. */
+            newThread?: components["schemas"]["ThreadTemplate"];
             /** @description What to do then, as an instruction. */
             prompt: string;
             /** @description A conversation's id, title or number from 1. The default is the first. */
             tab?: string;
             /** @description An id, a unique prefix of one, or a title. */
-            thread: string;
-            /** @description Such as "in 30 minutes", "in 1h30m" or an ISO time. */
+            thread?: string;
+            /** @description With one, when may be empty. */
+            trigger?: components["schemas"]["Trigger"];
+            /** @description Such as "in 30 minutes", "tomorrow at 9am" or an ISO time. */
             when: string;
-            /** @description The IANA zone of a time with no offset. The default is the daemon's. */
+            /** @description An IANA zone. The default is the daemon's. */
             zone?: string;
         };
         NewSection: {
@@ -3542,11 +3745,11 @@ export interface components {
             seq: number;
         };
         Overview: {
+            agenda: components["schemas"]["Agenda"];
             /** Format: int64 */
             cursor: number;
             inbox: components["schemas"]["InboxItem"][];
             projects: components["schemas"]["Project"][];
-            schedules: components["schemas"]["Schedule"][];
             sections: components["schemas"]["Section"][];
             terminals: components["schemas"]["Terminal"][];
             /** @description Archived ones too. */
@@ -3583,6 +3786,20 @@ export interface components {
             scope?: "uncommitted" | "staged" | "turn" | "commit" | "branch";
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
+        };
+        PreviewQuery: {
+            /**
+             * Format: int64
+             * @description The default is 5.
+             */
+            count?: number;
+            /**
+             * Format: date-time
+             * @description The default is now.
+             */
+            from?: string;
+            when: string;
+            zone?: string;
         };
         Project: {
             /** @description The first is the primary. */
@@ -3832,6 +4049,30 @@ export interface components {
             /** @enum {string} */
             tool: "read" | "edit" | "shell" | "fetch" | "mcp" | "agent" | "other";
         };
+        RunCheck: {
+            /** @description For /bin/sh, in the thread's folder. In an edit, an empty one removes the check. */
+            command: string;
+            /**
+             * Format: int64
+             * @description Its time limit. The default is 600.
+             */
+            seconds?: number;
+        };
+        RunQuery: {
+            /** @description An id or a unique prefix of one. */
+            id: string;
+            /**
+             * Format: int64
+             * @description The default is all 200 that are kept.
+             */
+            limit?: number;
+        };
+        RunRequest: {
+            /** @description An id or a unique prefix of one. */
+            id: string;
+            /** @description The same key twice is one run. */
+            key?: string;
+        };
         SavedSession: {
             /** Format: int64 */
             bytes?: number;
@@ -3855,25 +4096,171 @@ export interface components {
             updated: string;
         };
         Schedule: {
+            byAgent?: boolean;
+            /**
+             * @description The most that a run may do unasked, whatever its tab allows.
+             * @enum {string}
+             */
+            ceiling: "ask" | "edits" | "full";
+            check?: components["schemas"]["RunCheck"];
             conversation: string;
-            /** Format: date-time */
-            due: string;
-            id: string;
             /**
              * Format: date-time
-             * @description Null once it has fired or been cancelled.
+             * @description The time of a one-time schedule, even once it has passed.
+             */
+            due?: string;
+            /**
+             * Format: int64
+             * @description How many runs in a row have failed.
+             */
+            failures: number;
+            id: string;
+            /** @description What the owner called it. */
+            name?: string;
+            /** @description Set if each run gets a new thread. */
+            newThread?: components["schemas"]["ThreadTemplate"];
+            /**
+             * Format: date-time
+             * @description Null while paused, and when no time is to come.
              */
             next: string | null;
-            /** @enum {string} */
+            /**
+             * @description How that run ended.
+             * @enum {string}
+             */
             outcome?: "completed" | "failed" | "stopped" | "interrupted";
             paused: boolean;
             prompt: string;
-            /** Format: date-time */
+            /** @description Why it is paused, unless the owner paused it. */
+            reason?: string;
+            repeats: boolean;
+            /**
+             * Format: date-time
+             * @description When the latest run to have ended began.
+             */
             started?: string;
             /** @enum {string} */
             state: "pending" | "paused" | "queued" | "running" | "done" | "cancelled";
+            /** @description Where it runs, or used to, in words. */
+            target: string;
+            /** @description Empty, like conversation, with newThread or once the tab is gone. */
             thread: string;
             threadTitle: string;
+            /** @description Its name, or else the start of its prompt. */
+            title: string;
+            trigger?: components["schemas"]["Trigger"];
+            /**
+             * @description Set while its target can take no run.
+             * @enum {string}
+             */
+            unavailable?: "archived" | "gone";
+            /** @description As it was typed. Empty if it has only a trigger. */
+            when: string;
+            /** @description When it runs, in English, without the zone. */
+            words: string;
+            zone: string;
+        };
+        ScheduleEdit: {
+            /** @enum {string} */
+            ceiling?: "ask" | "edits" | "full";
+            check?: components["schemas"]["RunCheck"];
+            /** @description An id or a unique prefix of one. */
+            id: string;
+            name?: string;
+            /** @description In place of thread. */
+            newThread?: components["schemas"]["ThreadTemplate"];
+            /** @description Take its trigger away, and leave its time. */
+            noTrigger?: boolean;
+            /** @description Take its time away, and leave its trigger. */
+            noWhen?: boolean;
+            prompt?: string;
+            /** @description A conversation's id, title or number from 1. The default is the first. */
+            tab?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread?: string;
+            trigger?: components["schemas"]["Trigger"];
+            /** @description Read as of now, so leave it out to keep a one-time schedule's time. */
+            when?: string;
+            /** @description With no when, it keeps its time of day. */
+            zone?: string;
+        };
+        SchedulePage: {
+            /** @description If there are more: the next page's after. */
+            more?: string;
+            schedules: components["schemas"]["Schedule"][];
+        };
+        SchedulePreview: {
+            repeats: boolean;
+            /** @description With the zone's offsets. */
+            times: string[];
+            words: string;
+            zone: string;
+        };
+        ScheduleQuery: {
+            /** @description The page before's more. */
+            after?: string;
+            /**
+             * @description The default is all but the removed ones.
+             * @enum {string}
+             */
+            group?: "upcoming" | "paused" | "finished" | "all";
+            /**
+             * Format: int64
+             * @description The default is 50.
+             */
+            limit?: number;
+            /** @description Only those with this text in their name or prompt. */
+            search?: string;
+            /** @description Only those that run in this thread. */
+            thread?: string;
+        };
+        ScheduleRun: {
+            /** @enum {string} */
+            cause: "time" | "catch-up" | "owner" | "trigger";
+            check?: components["schemas"]["CheckRun"];
+            conversation?: string;
+            cost?: components["schemas"]["Spent"];
+            /**
+             * Format: int64
+             * @description How many runs it stands for. Above 1, they were all skipped.
+             */
+            count: number;
+            /** Format: date-time */
+            due: string;
+            /** Format: date-time */
+            ended?: string;
+            id: string;
+            /**
+             * @description Once it is done. Its check counts too.
+             * @enum {string}
+             */
+            outcome?: "completed" | "failed" | "stopped" | "interrupted" | "skipped";
+            /** @description The id of its prompt. */
+            prompt?: string;
+            /** @description Why it did not complete. */
+            reason?: string;
+            schedule: string;
+            /**
+             * Format: int64
+             * @description Where that prompt is in the log.
+             */
+            seq?: number;
+            /** @enum {string} */
+            stage: "held" | "preparing" | "queued" | "running" | "ended" | "checking" | "done";
+            /** Format: date-time */
+            started: string | null;
+            /** @description Where it ran, for as long as that is there. */
+            thread?: string;
+            /**
+             * @description How its turn ended.
+             * @enum {string}
+             */
+            turn?: "completed" | "failed" | "stopped" | "interrupted";
+            /**
+             * Format: date-time
+             * @description When the last of those was due.
+             */
+            until?: string;
         };
         Screen: {
             text: string;
@@ -4014,6 +4401,33 @@ export interface components {
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
         };
+        Spent: {
+            /**
+             * Format: double
+             * @description The unpriced tokens at the assumed rate. A dollar limit counts usd plus this.
+             */
+            estimated: number;
+            /**
+             * Format: int64
+             * @description Input, cached or not, and output.
+             */
+            tokens: number;
+            /**
+             * Format: int64
+             * @description Jobs are not turns.
+             */
+            turns: number;
+            /**
+             * Format: int64
+             * @description The tokens that came with no price.
+             */
+            unpriced: number;
+            /**
+             * Format: double
+             * @description What the harnesses reported.
+             */
+            usd: number;
+        };
         Staging: {
             /** @description Every file, instead of paths. */
             all?: boolean;
@@ -4024,6 +4438,15 @@ export interface components {
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
             unstage?: boolean;
+        };
+        Starter: {
+            about: string;
+            id: string;
+            name: string;
+            prompt: string;
+            when: string;
+            /** @description It changes files, so each run is best given a new worktree. */
+            worktree: boolean;
         };
         Status: {
             /** @description Whether this is a throwaway demo profile. */
@@ -4154,10 +4577,32 @@ export interface components {
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
         };
+        ThreadTemplate: {
+            /** @description With worktree: the branch to start from. */
+            base?: string;
+            /** @description A folder, in place of project. From the owner, this adds it as a project. */
+            dir?: string;
+            effort?: string;
+            harness?: string;
+            model?: string;
+            /** @enum {string} */
+            permissions?: "ask" | "edits" | "full";
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            worktree?: boolean;
+        };
         Ticket: {
             ticket: string;
             /** @description The page's address, ending in #ticket=TICKET. */
             url: string;
+        };
+        TimelineQuery: {
+            /** Format: date-time */
+            from: string;
+            /** @description Ids. The default is the first 20 of the list. */
+            schedules?: string[];
+            /** Format: date-time */
+            until: string;
         };
         Todo: {
             /** @enum {string} */
@@ -4177,6 +4622,23 @@ export interface components {
             kind: "read" | "edit" | "shell" | "fetch" | "mcp" | "agent" | "other";
             name: string;
             output: string;
+        };
+        Trigger: {
+            /** @description For a webhook: events such as push or issues.opened. None means all. */
+            events?: string[];
+            /** @description For files: an absolute path. */
+            folder?: string;
+            /** @description For files: patterns such as *.md, src/**\/*.go or !drafts. None means all. */
+            globs?: string[];
+            /** @enum {string} */
+            kind: "webhook" | "files";
+            /**
+             * Format: int64
+             * @description For files: the seconds without a change before a run. The default is 2.
+             */
+            quiet?: number;
+            /** @description For a webhook: its runs get the target's own mode. Otherwise they ask before anything but reading the workspace. */
+            trusted?: boolean;
         };
         Unchecked: {
             reason: string;
@@ -6826,6 +7288,39 @@ export interface operations {
             };
         };
     };
+    "schedule.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScheduleEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     "schedule.get": {
         parameters: {
             query?: never;
@@ -6868,7 +7363,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["None"];
+                "application/json": components["schemas"]["ScheduleQuery"];
             };
         };
         responses: {
@@ -6878,7 +7373,73 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Schedule"][];
+                    "application/json": components["schemas"]["SchedulePage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "schedule.pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ByID"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "schedule.preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SchedulePreview"];
                 };
             };
             /** @description Error */
@@ -6912,6 +7473,171 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "schedule.run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleRun"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "schedule.runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleRun"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "schedule.starters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Starter"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "schedule.timeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TimelineQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lane"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "schedule.wait": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ByID"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleRun"];
                 };
             };
             /** @description Error */

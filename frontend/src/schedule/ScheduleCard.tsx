@@ -2,15 +2,16 @@ import { Check, Clock, Pause, TriangleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAction } from "../api/queries";
 import type { Item, Schedule } from "../api/types";
-import { useStore, useThread } from "../state/store";
+import { useThread } from "../state/store";
 import { Button } from "../ui/Button";
 import { clock } from "../ui/format";
 import { useNow } from "../ui/useNow";
+import { useFresh } from "./useFresh";
 import { canCancel, isUpcoming, scheduleWords } from "./words";
 
 /** A schedule where the transcript announced it, in its present state. */
 export function ScheduleCard({ item }: { item: Item }) {
-  const schedule = useStore((store) => store.overview.schedules.find(({ id }) => id === item.schedule));
+  const schedule = useFresh("schedule.get", { id: item.schedule ?? "" });
   return (
     <div className="py-2">
       <div className="card">
@@ -47,7 +48,7 @@ export function ScheduleLine({ schedule, children }: { schedule: Schedule; child
       <div className="min-w-0 flex-1">
         <p className="line-clamp-3 font-medium wrap-anywhere">{schedule.prompt.slice(0, 1000)}</p>
         <p className="text-sm wrap-anywhere text-muted">
-          {children} · <time dateTime={schedule.due}>{clock(schedule.due, now)}</time> · {scheduleWords(schedule, now)}
+          {children} · {schedule.due ? clock(schedule.due, now) : schedule.words} · {scheduleWords(schedule, now)}
         </p>
       </div>
       {state === "paused" && !archived && <Button onClick={() => resume.mutate({ id })}>Resume</Button>}

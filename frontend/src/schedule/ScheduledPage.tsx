@@ -2,20 +2,17 @@ import { Clock } from "lucide-react";
 import type { Schedule } from "../api/types";
 import { Page, Sheet } from "../shell/Page";
 import { threadHref } from "../state/route";
-import { useStore, useThread } from "../state/store";
+import { useThread } from "../state/store";
 import { newThread } from "../thread/actions";
 import { Button } from "../ui/Button";
 import { Empty } from "../ui/Empty";
 import { Section } from "../ui/Section";
 import { ScheduleLine } from "./ScheduleCard";
+import { useFresh } from "./useFresh";
 import { isUpcoming } from "./words";
 
-const maxPast = 100;
-
 export function ScheduledPage() {
-  const schedules = useStore((store) => store.overview.schedules).toSorted(
-    (a, b) => Date.parse(a.due) - Date.parse(b.due),
-  );
+  const schedules = useFresh("schedule.list", { group: "all" })?.schedules ?? [];
   const past = schedules.filter((schedule) => !isUpcoming(schedule));
   return (
     <Page title="Scheduled">
@@ -26,7 +23,7 @@ export function ScheduledPage() {
       ) : (
         <Sheet>
           <List title="Upcoming" schedules={schedules.filter(isUpcoming)} />
-          <List title="Past" schedules={past.slice(-maxPast).reverse()} />
+          <List title="Past" schedules={past} />
         </Sheet>
       )}
     </Page>

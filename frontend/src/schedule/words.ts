@@ -9,7 +9,7 @@ export const canCancel = ({ state }: Schedule) => state === "pending" || state =
 export function scheduleWords(schedule: Schedule, now: number): string {
   switch (schedule.state) {
     case "pending":
-      return until(schedule.due, now);
+      return schedule.next ? until(schedule.next, now) : "Waiting";
     case "paused":
       return "Paused";
     case "queued":

@@ -2,7 +2,6 @@ import { Archive, Clock, Inbox, PanelLeft, Search, Settings, SquarePen, type Luc
 import type { ReactNode } from "react";
 import { useCall } from "../api/queries";
 import { Palette } from "../palette/Palette";
-import { isUpcoming } from "../schedule/words";
 import { hasTrafficLights, shortcut, toggleSidebar, useDrawer } from "../shell/layout";
 import { usePrefs } from "../state/prefs";
 import type { Route } from "../state/route";
@@ -20,7 +19,7 @@ export function Sidebar({ route }: { route: Route }) {
   const narrow = useNarrow();
   const width = usePrefs((prefs) => prefs.sidebarWidth);
   const waiting = useStore((store) => store.overview.inbox.length);
-  const upcoming = useStore((store) => store.overview.schedules.filter(isUpcoming).length);
+  const upcoming = useStore((store) => store.overview.agenda.upcoming);
   const archived = useStore((store) => store.overview.threads.some((thread) => thread.archived));
   const status = useCall("daemon.status", {}).data;
   return (

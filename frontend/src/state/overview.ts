@@ -6,7 +6,7 @@ export const emptyOverview: Overview = {
   sections: [],
   threads: [],
   inbox: [],
-  schedules: [],
+  agenda: { upcoming: 0, paused: 0 },
   terminals: [],
 };
 
@@ -33,7 +33,7 @@ export function applyToOverview(overview: Overview, change: Change): Overview {
     case "inbox":
       return { ...next, inbox: apply(next.inbox, change.inbox) };
     case "schedule":
-      return { ...next, schedules: apply(next.schedules, change.schedule) };
+      return { ...next, agenda: change.agenda ?? next.agenda };
     case "terminal":
       return { ...next, terminals: apply(next.terminals, change.terminal) };
     default:

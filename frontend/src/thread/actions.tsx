@@ -20,12 +20,11 @@ export function newThread() {
 }
 
 async function archive(thread: Thread) {
-  const { schedules } = useStore.getState().overview;
-  const paused = schedules.filter((schedule) => schedule.thread === thread.id && schedule.state === "pending");
+  const { schedules } = await call("schedule.list", { thread: thread.id, group: "upcoming", limit: 1000 });
   await call("thread.archive", { thread: thread.id });
   offerUndo(`Archived “${titleOf(thread)}”`, async () => {
     await call("thread.restore", { thread: thread.id });
-    for (const { id } of paused) await call("schedule.resume", { id });
+    await Promise.all(schedules.map(({ id }) => call("schedule.resume", { id })));
   });
 }
 

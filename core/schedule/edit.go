@@ -1,0 +1,209 @@
+package schedule
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"osmia/core/conversation"
+	"osmia/core/harness"
+	"osmia/core/schedule/when"
+	"osmia/core/store"
+	"osmia/core/wire"
+)
+
+// wrongClock is how far ahead of now a run must have been for a new time to disregard it.
+const wrongClock = 48 * time.Hour
+
+// Edit changes a schedule.
+func (s *Schedules) Edit(ctx context.Context, edit wire.ScheduleEdit) (wire.Schedule, error) {
+	if err := s.Vet(ctx, conversation.Caller{}, edit.NewThread); err != nil {
+		return wire.Schedule{}, err
+	}
+	return s.write(ctx, func(tx *store.Tx) (string, error) { return s.Change(ctx, tx, edit) })
+}
+
+// Change is Edit as part of a larger write, once any template has been through Vet. It has the owner's rights.
+func (s *Schedules) Change(ctx context.Context, tx *store.Tx, edit wire.ScheduleEdit) (id string, err error) {
+	row, err := find(ctx, tx.Queries, edit.ID)
+	if err != nil {
+		return "", err
+	}
+	if setTrigger(&row, edit.Trigger); edit.NoTrigger {
+		row.Listens = nil
+	}
+	if edit.Prompt != "" {
+		err = setText(&row, conversation.Caller{}, edit.Prompt)
+	}
+	if err := cmp.Or(err, s.retime(&row, edit), s.retarget(ctx, tx, &row, edit.Destination)); err != nil {
+		return "", err
+	}
+	if edit.Name != nil {
+		row.Name = harness.Headline(*edit.Name, titleLength)
+	}
+	setCheck(&row, edit.Check)
+	row.Ceiling = cmp.Or(edit.Ceiling, row.Ceiling)
+	// A new time brings a finished one back.
+	if row.State == wire.ScheduleDone && (row.Next != 0 || !row.Once) {
+		if err := checkTarget(ctx, tx.Queries, row); err != nil {
+			return "", err
+		}
+		row.State = wire.SchedulePending
+	}
+	return row.ID, s.retire(ctx, tx, row)
+}
+
+func (s *Schedules) retarget(ctx context.Context, tx *store.Tx, row *store.Schedule, to wire.Destination) error {
+	if to == (wire.Destination{}) {
+		return nil
+	}
+	before := row.Conversation
+	if to.Thread == "" && to.NewThread == nil {
+		tab, _ := tx.GetConversation(ctx, before.String)
+		to.Thread = tab.Thread.ID
+	}
+	if err := aim(ctx, tx.Queries, row, to); err != nil || row.Conversation == before {
+		return err
+	}
+	return s.redirect(ctx, tx, *row)
+}
+
+func (s *Schedules) retime(row *store.Schedule, edit wire.ScheduleEdit) error {
+	rule := ruleOf(*row)
+	zone, err := when.Zone(cmp.Or(edit.Zone, rule.Zone))
+	switch {
+	case err != nil:
+		return err
+	case edit.NoWhen, row.Typed == "":
+		return s.setTime(row, edit.When, zone.String())
+	// Reading the same words again would restart an interval.
+	case edit.When != "" && (edit.When != row.Typed || row.Once):
+		return s.setTime(row, edit.When, zone.String())
+	case zone.String() == rule.Zone:
+		return nil
+	case len(rule.Times) > 0:
+		err = s.setTime(row, row.Typed, zone.String())
+	case row.Once && row.Next != 0:
+		err = s.setTime(row, rule.Start.In(rule.Location()).Format(time.DateTime), zone.String())
+	default:
+		rule.Zone = zone.String()
+		row.Rule = store.Encode(rule)
+	}
+	if err == nil && ruleOf(*row).Zone != zone.String() {
+		return wire.Errorf(wire.Invalid, "%q names its own zone; give a new time as well", row.Typed)
+	}
+	return err
+}
+
+func (s *Schedules) setTime(row *store.Schedule, text, zone string) error {
+	if row.Listens != nil && strings.TrimSpace(text) == "" {
+		place, err := when.Zone(zone)
+		row.Typed, row.Rule, row.Once, row.Next = "", store.Encode(when.Rule{Zone: place.String()}), false, 0
+		return err
+	}
+	now := s.now()
+	rule, err := when.Parse(text, zone, now)
+	if err != nil {
+		return err
+	}
+	row.Typed, row.Rule, row.Once, row.Next = strings.TrimSpace(text), store.Encode(rule), !rule.Repeats(), rule.Start.UnixMilli()
+	if row.Once || row.Reached > now.Add(wrongClock).UnixMilli() {
+		row.Reached = 0
+	}
+	s.goOn(row)
+	return nil
+}
+
+// goOn sets a repeating schedule's next time after a pause or an edit. That is never one that
+// has run, even if the clock has been set back since.
+func (s *Schedules) goOn(row *store.Schedule) {
+	if rule := ruleOf(*row); rule.Repeats() {
+		row.Next = millis(rule.Next(time.UnixMilli(max(s.now().UnixMilli(), row.Reached))))
+	}
+}
+
+func setTrigger(row *store.Schedule, trigger *wire.Trigger) {
+	if trigger != nil {
+		row.Listens = store.Encode(trigger)
+	}
+}
+
+func setCheck(row *store.Schedule, check *wire.RunCheck) {
+	if check != nil {
+		row.CheckCommand, row.CheckSeconds = strings.TrimSpace(check.Command), int64(cmp.Or(check.Seconds, checkSeconds))
+	}
+}
+
+// Pause stops a schedule from running until it is resumed. The times that pass meanwhile are not missed.
+func (s *Schedules) Pause(ctx context.Context, ref wire.ByID) (wire.Schedule, error) {
+	return s.write(ctx, func(tx *store.Tx) (string, error) {
+		row, err := find(ctx, tx.Queries, ref.ID)
+		if err != nil || row.State == wire.SchedulePaused {
+			return row.ID, err
+		}
+		if row.State != wire.SchedulePending {
+			return "", wire.Errorf(wire.Conflict, "that schedule is %s, so there is nothing to pause; see `osmia schedule list`", row.State)
+		}
+		row.State, row.Reason = wire.SchedulePaused, ""
+		return row.ID, cmp.Or(s.save(ctx, tx, row), s.withdraw(ctx, tx, row))
+	})
+}
+
+// Resume lets a paused or removed schedule run again, from its next time.
+func (s *Schedules) Resume(ctx context.Context, ref wire.ByID) (wire.Schedule, error) {
+	return s.write(ctx, func(tx *store.Tx) (string, error) {
+		row, err := find(ctx, tx.Queries, ref.ID)
+		if err != nil || row.State == wire.SchedulePending {
+			return row.ID, err
+		}
+		if err := checkTarget(ctx, tx.Queries, row); err != nil {
+			return "", err
+		}
+		switch {
+		case row.Once && row.Next == 0 && row.State == wire.ScheduleCancelled:
+			row.State = wire.ScheduleDone
+			return row.ID, s.save(ctx, tx, row)
+		case row.Once && row.Next <= s.now().UnixMilli():
+			return "", wire.Errorf(wire.Conflict, "its time has passed; give it a new one with `osmia schedule edit %s --when WHEN`", row.ID)
+		}
+		row.State, row.Reason, row.Failures = wire.SchedulePending, "", 0
+		s.goOn(&row)
+		return row.ID, cmp.Or(tx.DismissScheduleFailures(ctx, row.ID), s.save(ctx, tx, row))
+	})
+}
+
+// Cancel removes a schedule from the list. A run that has begun goes on.
+func (s *Schedules) Cancel(ctx context.Context, ref wire.ByID) (wire.Schedule, error) {
+	return s.write(ctx, func(tx *store.Tx) (string, error) { return s.Remove(ctx, tx, ref.ID) })
+}
+
+// Remove is Cancel as part of a larger write. The row stays for a while, for its cards and for an undo.
+func (s *Schedules) Remove(ctx context.Context, tx *store.Tx, ref string) (id string, err error) {
+	row, err := find(ctx, tx.Queries, ref)
+	if err != nil || row.State == wire.ScheduleCancelled {
+		return row.ID, err
+	}
+	row.State, row.Finished = wire.ScheduleCancelled, s.now().UnixMilli()
+	return row.ID, cmp.Or(prune(ctx, tx, removed), s.save(ctx, tx, row), s.withdraw(ctx, tx, row), tx.DismissScheduleFailures(ctx, row.ID))
+}
+
+// retire saves a schedule, as finished if it is one-time and has no run left.
+func (s *Schedules) retire(ctx context.Context, tx *store.Tx, row store.Schedule) error {
+	if row.Once && row.Next == 0 && row.State == wire.SchedulePending {
+		open, err := tx.OpenScheduleRuns(ctx, row.ID)
+		if err == nil && len(open) == 0 {
+			row.State, row.Finished = wire.ScheduleDone, s.now().UnixMilli()
+			err = prune(ctx, tx, finished)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return s.save(ctx, tx, row)
+}
+
+// prune makes room for one more schedule among the finished or the removed ones.
+func prune(ctx context.Context, tx *store.Tx, group int64) error {
+	return tx.PruneSchedules(ctx, store.PruneSchedulesParams{FromPlace: group, Below: group + band, Kept: maxFinished - 1})
+}
