@@ -102,6 +102,7 @@ func newServer(config Config) *server {
 	s.bindChanges()
 	s.bindRewind()
 	s.bindSchedules()
+	s.bindBudgets()
 	s.bindParallel()
 	s.bindImport()
 	s.bindSearch()

@@ -40,7 +40,9 @@ func (s *server) events(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer func() { _ = conn.CloseNow() }()
-	_ = st.serve(conn.CloseRead(r.Context()), conn)
+	// An agent that follows events is waiting for another, as `osmia wait` does.
+	ctx := conn.CloseRead(r.Context())
+	_ = s.Engine.Aside(ctx, callerOf(r.Context()), func() error { return st.serve(ctx, conn) })
 }
 
 func (s *server) newStream(r *http.Request) (*stream, error) {

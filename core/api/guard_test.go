@@ -92,6 +92,7 @@ func TestEveryRouteNeedsATokenAndAgentsGetOnlyTheirs(t *testing.T) {
 		t.Errorf("open to anyone: %s", got)
 	}
 	want := strings.Fields(`
+		budget.get budget.list
 		daemon.doctor daemon.status
 		events
 		harness.kinds harness.list

@@ -45,7 +45,7 @@ func (s *server) bindOperations() {
 	bind(s, wire.ReadAttachment, s.attachments.Read)
 	bind(s, wire.EditPrompt, s.Engine.EditPrompt)
 	bind(s, wire.SendPrompt, asCaller(s.Engine.Send))
-	bind(s, wire.AwaitPrompt, s.Engine.Await)
+	bind(s, wire.AwaitPrompt, asCaller(s.Engine.AwaitAs))
 	bind(s, wire.CancelPrompt, noOutput(s.Engine.Cancel))
 	bind(s, wire.ResumePrompt, s.Engine.Resume)
 	bind(s, wire.ReadLog, s.Engine.ReadLog)

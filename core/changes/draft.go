@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"osmia/core/budget"
 	"osmia/core/git"
 	"osmia/core/harness"
 	"osmia/core/wire"
@@ -47,7 +48,8 @@ func (c *Changes) Draft(ctx context.Context, in wire.DraftQuery) (none wire.Draf
 	}
 	patient, cancel := context.WithTimeout(ctx, draftLimit)
 	defer cancel()
-	reply, err := c.Engine.Consult(patient, k.thread.Conversations[0].Harness, m.prompt(ctx, k.thread.Title))
+	work := budget.Work{Source: wire.SourceDraft, Harness: k.thread.Conversations[0].Harness, Thread: k.thread.ID}
+	reply, err := c.Engine.Consult(patient, work, m.prompt(ctx, k.thread.Title))
 	if message := tidy(reply); err == nil && message != "" {
 		return wire.DraftedMessage{Message: message}, nil
 	}

@@ -82,9 +82,9 @@ func describeApproval(item wire.InboxItem) (text string) {
 
 func (a *app) approveCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "approve ID", Short: "Allow what an agent asked for, or approve its plan",
+		Use: "approve ID", Short: "Allow what an agent asked for, approve its plan, or raise a limit",
 		Example:           "  osmia approve k3f9\n  osmia approve k3f9 --always\n  osmia approve k3f9 --always --thread",
-		ValidArgsFunction: a.inboxItems(wire.InboxApproval, wire.InboxPlan),
+		ValidArgsFunction: a.inboxItems(wire.InboxApproval, wire.InboxBudget, wire.InboxPlan),
 	}
 	always := command.Flags().Bool("always", false, "also allow it from now on in this project")
 	threadOnly := command.Flags().Bool("thread", false, "with --always: only in this thread")
@@ -103,7 +103,7 @@ func (a *app) approveCommand() *cobra.Command {
 func (a *app) denyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "deny ID", Short: "Refuse what an agent asked for; its turn goes on",
-		Example: `  osmia deny k3f9 --reason "Use the staging database"`, ValidArgsFunction: a.inboxItems(wire.InboxApproval, wire.InboxQuestion, wire.InboxPlan),
+		Example: `  osmia deny k3f9 --reason "Use the staging database"`, ValidArgsFunction: a.inboxItems(wire.InboxApproval, wire.InboxBudget, wire.InboxQuestion, wire.InboxPlan),
 	}
 	reason := command.Flags().String("reason", "", "the `text` that the agent is told")
 	command.RunE = run(func(ctx context.Context, args []string) error {

@@ -63,6 +63,12 @@ func describeWait(wait *wire.Wait) string {
 		return "its program to be started again, as `osmia tab retry` does"
 	case wait.For == wire.ForSetup:
 		return "its worktree's setup; `osmia thread show` says how that stands, and `osmia worktree skip` goes on without it"
+	case wait.For == wire.ForSlot:
+		return "a free slot among the agents running at once; `osmia budget set --agents N` changes the cap"
+	case wait.For == wire.ForBudget && wait.Until != nil:
+		return "its budget to be raised, as `osmia inbox` offers, or to start afresh on " + moment(*wait.Until) + ". " + strings.TrimSuffix(wait.Reason, ".")
+	case wait.For == wire.ForBudget:
+		return "its budget to be raised, as `osmia inbox` offers. " + strings.TrimSuffix(wait.Reason, ".")
 	case wait.Until != nil:
 		return "its usage limit to reset, and tries again on " + moment(*wait.Until) + "; `osmia tab retry` tries now"
 	default:

@@ -39,7 +39,8 @@ func (r *runner) applyOne(ctx context.Context, event harness.Event) error {
 	case harness.Began:
 		if p.Turn == nil {
 			r.beginTurn(r.nextItemID(), "")
-			r.keep(r.shootNow(r.process.Turn.ID))
+			r.keep(r.shootNow(p.Turn.ID))
+			return r.meterUnprompted(ctx, p.Turn.ID)
 		}
 	case harness.Delta:
 		r.open(event.Key, event.Kind, event.Parent).Text.WriteString(event.Text)
@@ -48,6 +49,7 @@ func (r *runner) applyOne(ctx context.Context, event harness.Event) error {
 	case harness.ToolBegan:
 		r.beginTool(event)
 	case harness.ToolEnded:
+		r.stepped, r.stale = true, true
 		return r.endTool(event)
 	case harness.Request:
 		return r.request(ctx, event)
@@ -56,6 +58,8 @@ func (r *runner) applyOne(ctx context.Context, event harness.Event) error {
 	case harness.Background:
 		// The end of a task can set off a turn, which parking must not cut short.
 		p.Background, p.Since = event.Tasks, time.Now()
+	case harness.Spent:
+		p.Meter.add(event.More)
 	case harness.Notice:
 		r.note(event.Text)
 	case harness.Ended:
@@ -63,7 +67,7 @@ func (r *runner) applyOne(ctx context.Context, event harness.Event) error {
 			r.endTurn(ctx, event, wire.Undelivered)
 		}
 	case harness.Steered:
-		r.steered(event.ID)
+		return r.steered(ctx, event.ID)
 	case harness.Unsteered:
 		r.unsteered(event.ID)
 	case harness.Anchor:

@@ -86,10 +86,13 @@ func (r *runner) askApproval(request harness.Request, decision gate.Decision) {
 
 // collectAnswers passes on what has been answered, by a card, the reviewer, or a new rule or mode.
 func (r *runner) collectAnswers(ctx context.Context) error {
+	var held bool
 	for _, q := range slices.Clone(r.process.Asked) {
 		given, err := r.Store.GetAnswer(ctx, q.Inbox)
 		switch {
 		case err != nil:
+		case given.Answer != "" && !r.mayAnswer():
+			held = true
 		case given.Answer != "" && q.Request.ForOwner():
 			err = r.passOn(ctx, q, given)
 		case given.Answer != "":
@@ -100,6 +103,9 @@ func (r *runner) collectAnswers(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+	}
+	if !held {
+		r.keepSlot()
 	}
 	return nil
 }

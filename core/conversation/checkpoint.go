@@ -33,6 +33,7 @@ type checkpoint struct {
 	LastItem int
 
 	Turn       *turn
+	Meter      meter
 	Open       []*openItem
 	Asked      []question
 	Background int
@@ -70,6 +71,9 @@ type turn struct {
 	UsedTools bool
 	// Briefed says that the brief went with the prompt, and Planning that a plan was asked for.
 	Briefed, Planning bool
+	// OverBudget says which limit it is being stopped at, and Overtime counts its steps past one.
+	OverBudget string
+	Overtime   int
 	// NoSnapshot says why its files cannot be rewound, if they cannot.
 	NoSnapshot string
 	// Unwatched says that it died while no daemon ran, so anyone may have written to its folders since.

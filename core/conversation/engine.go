@@ -23,6 +23,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"osmia/core/attachment"
+	"osmia/core/budget"
 	"osmia/core/harness"
 	"osmia/core/holder"
 	"osmia/core/platform"
@@ -66,6 +67,7 @@ type Engine struct {
 	endJobs context.CancelFunc
 	working sync.WaitGroup
 	probes  singleflight.Group
+	slots   *budget.Slots
 
 	mu       sync.Mutex
 	runners  map[string]*mailbox
@@ -94,6 +96,9 @@ func New(ctx context.Context, config Config) (*Engine, error) {
 	}
 	unfinished, err := e.Store.UnfinishedConversations(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if err := e.openBudgets(ctx); err != nil {
 		return nil, err
 	}
 	if err := e.recoverWorktrees(ctx); err != nil {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"osmia/core/budget"
 	"osmia/core/harness"
 	"osmia/core/holder"
 	"osmia/core/store"
@@ -31,21 +32,24 @@ type job struct {
 	offer  wire.Offer
 	open   string
 	reply  string
+	meter  meter
 }
 
 var errJobDone = errors.New("the job is done")
 
-// Consult asks a harness's small model one question, with no tools and no session.
-func (e *Engine) Consult(ctx context.Context, name, prompt string) (string, error) {
-	kind, err := e.Harnesses().Usable(name)
+// Consult asks the small model of the work's harness one question, with no tools and no session.
+// It is refused if a budget has no room. It takes no slot, since a turn may be waiting for it.
+func (e *Engine) Consult(ctx context.Context, work budget.Work, prompt string) (string, error) {
+	kind, err := e.Harnesses().Usable(work.Harness)
 	if err != nil {
 		return "", err
 	}
 	if !kind.Can.Jobs {
 		return "", lacks(kind, "way to answer outside a session")
 	}
-	j := &job{prompt: prompt}
-	err = e.runJob(ctx, kind, j, harness.Launch{Job: true})
+	work.ID, work.Model = store.NewID(), ""
+	j := &job{prompt: prompt, meter: meter{Work: work}}
+	err = e.meterJob(ctx, &j.meter, func() error { return e.runJob(ctx, kind, j, harness.Launch{Job: true}) })
 	return cmp.Or(j.reply, j.open), err
 }
 
@@ -139,7 +143,10 @@ func (j *job) apply(events []harness.Event) (err error) {
 			}
 		case harness.Unusable:
 			err = errors.New(event.Reason)
+		case harness.Spent:
+			j.meter.add(event.More)
 		case harness.Ended:
+			j.meter.total(event.Usage)
 			if err = errJobDone; event.Outcome != wire.TurnCompleted {
 				err = errors.New(cmp.Or(event.Reason, "it was stopped"))
 			}
@@ -159,5 +166,6 @@ func (j *job) ask() error {
 	if at := slices.IndexFunc(j.offer.Models, func(m wire.Model) bool { return m.Small }); at >= 0 {
 		input.Model = j.offer.Models[at].ID
 	}
+	j.meter.Work.Model = input.Model
 	return j.apply(j.driver.Prompt(input))
 }

@@ -139,7 +139,8 @@ func (e *Engine) Delete(ctx context.Context, in wire.ThreadDeletion) error {
 		err = e.Worktrees.Retire(ctx, tree.String, thread.ID, in.Force)
 	}
 	if err == nil {
-		err = e.Store.Write(ctx, func(tx *store.Tx) error { return tx.DeleteThread(ctx, thread.ID) })
+		// Its limits go with it, and agents that it started may be waiting for those.
+		err = e.Store.Write(ctx, func(tx *store.Tx) error { return cmp.Or(tx.DeleteThread(ctx, thread.ID), e.wakeAllWaiting(ctx, tx)) })
 	}
 	if err != nil {
 		return err

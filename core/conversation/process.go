@@ -55,6 +55,7 @@ func (r *runner) attach(ctx context.Context) error {
 // commit stores the effects together with the checkpoint that accounts for them.
 func (r *runner) commit(ctx context.Context) error {
 	if p := r.process; p != nil {
+		r.billTurn()
 		state, err := json.Marshal(p)
 		if err != nil {
 			return err
@@ -114,6 +115,7 @@ func (r *runner) exited(ctx context.Context) error {
 		r.screenGone(r.kind, p.Generation)
 	}
 	r.also(func(ctx context.Context, tx *store.Tx) error { return tx.DeleteRun(ctx, r.id) })
+	r.billTurn()
 	r.detach()
 	r.process, r.stale = nil, true
 	if err := r.commit(ctx); err != nil {
@@ -143,6 +145,7 @@ func explainExit(kind harness.Harness, exit holder.Exit) *ending {
 
 // abandon drops the process of a conversation that no longer exists.
 func (r *runner) abandon(ctx context.Context) {
+	r.slots.Leave(r.id)
 	if r.process != nil {
 		r.detach()
 		r.discardHolder(ctx, r.process.Holder)

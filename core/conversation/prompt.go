@@ -74,7 +74,8 @@ func Unqueue(ctx context.Context, tx *store.Tx, ref string) error {
 	if err != nil {
 		return err
 	}
-	return tx.FinishPrompt(ctx, store.FinishPromptParams{ID: row.Prompt.ID, Delivery: wire.Undelivered, Outcome: wire.TurnStopped, Reason: "It was cancelled before it was sent."})
+	err = tx.FinishPrompt(ctx, store.FinishPromptParams{ID: row.Prompt.ID, Delivery: wire.Undelivered, Outcome: wire.TurnStopped, Reason: "It was cancelled before it was sent."})
+	return cmp.Or(err, endAdmission(ctx, tx, row.Prompt.Conversation))
 }
 
 // Await returns a prompt, with its reply, once its turn has ended.

@@ -17,7 +17,10 @@ const goAhead = "The plan is approved. Carry it out."
 func (e *Engine) Answer(ctx context.Context, answer wire.InboxAnswer) (item wire.InboxItem, err error) {
 	err = e.Store.Write(ctx, func(tx *store.Tx) error {
 		row, fresh, err := inbox.Settle(ctx, tx, answer)
-		if item = inbox.Describe(row); err != nil || !fresh || !row.Inbox.Standing || item.Kind != wire.InboxPlan {
+		if item = inbox.Describe(row); err == nil && fresh && item.Kind == wire.InboxBudget && item.Answer == wire.AnswerAllow {
+			return e.raise(ctx, tx, item.ID)
+		}
+		if err != nil || !fresh || !row.Inbox.Standing || item.Kind != wire.InboxPlan {
 			return err
 		}
 		entry := wire.Item{ID: item.ID, Kind: wire.KindPlan, Text: item.Input, Time: item.Time, Prompt: row.Inbox.Prompt, Detail: wire.Detail{Answer: item.Answer}}

@@ -54,7 +54,7 @@ func (r *runner) held() bool {
 	}
 	c := r.row.Conversation
 	if c.WaitFor != wire.ForQuota {
-		return c.WaitFor != "" || c.Showing == wire.ViewTerminal
+		return c.WaitFor != "" && !awaitsAdmission(c) || c.Showing == wire.ViewTerminal
 	}
 	if left := time.Until(time.UnixMilli(c.WaitUntil)); left > 0 {
 		r.due(time.Now().Add(min(left, glance)))

@@ -67,6 +67,9 @@ func (r *runner) tend(ctx context.Context) (bool, error) {
 	case p.Generation != r.row.Conversation.Generation:
 		r.replace("The conversation moved to a fresh session.")
 	case p.Turn != nil:
+		if err := r.checkSpending(ctx); err != nil {
+			return true, err
+		}
 		if err := r.enforceStop(ctx); err != nil {
 			return true, err
 		}
@@ -96,6 +99,7 @@ func (r *runner) advanceQueue(ctx context.Context, earlier *shoot) error {
 		r.drop(next, wire.TurnStopped, "The thread was archived before this was sent.")
 		return nil
 	case r.row.Thread.Archived:
+		r.standDown()
 		return nil
 	case queued && c.Stop == next.ID:
 		r.drop(next, wire.TurnStopped, "It was stopped while it waited.")
@@ -103,7 +107,7 @@ func (r *runner) advanceQueue(ctx context.Context, earlier *shoot) error {
 	}
 	kind, _ := r.Harnesses().Find(c.Harness)
 	held := r.held()
-	if queued && c.WaitFor == wire.ForQuota {
+	if queued && (c.WaitFor == wire.ForQuota || c.WaitFor == wire.ForBudget) {
 		if err := r.obeyOutOfTurn(ctx, kind); err != nil || len(r.effects) > 0 {
 			return err
 		}
@@ -112,6 +116,11 @@ func (r *runner) advanceQueue(ctx context.Context, earlier *shoot) error {
 		if obeyed, err := r.obey(ctx, kind, next); obeyed || err != nil {
 			return err
 		}
+		if queued, err = r.admit(ctx, next); err != nil || len(r.effects) > 0 {
+			return err
+		}
+	} else {
+		r.standDown()
 	}
 	warm := r.box.warm.Swap(false) && !held
 	switch p := r.process; {
@@ -150,7 +159,7 @@ func (r *runner) due(at time.Time) bool {
 
 func (r *runner) enforceStop(ctx context.Context) error {
 	t := r.process.Turn
-	if r.row.Conversation.Stop != t.ID {
+	if r.row.Conversation.Stop != t.ID && t.OverBudget == "" {
 		return nil
 	}
 	if t.Stopped.IsZero() {

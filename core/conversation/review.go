@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"osmia/core/budget"
 	"osmia/core/gate"
 	"osmia/core/harness"
 	"osmia/core/store"
@@ -49,6 +50,8 @@ func (r *runner) startReview(card string, call harness.Call) {
 		return
 	}
 	folders, prompt := r.row.Thread.Folders, cmp.Or(r.process.Turn, &turn{}).Prompt
+	work := r.process.Meter.Work
+	work.Source, work.Harness, work.Thread = wire.SourceReview, current.Reviewer, r.row.Thread.ID
 	shown := reviewed{Folders: folders, Dir: cmp.Or(call.Dir, folders[0]), Kind: call.Kind, Tool: call.Name, Summary: call.Summary, Input: call.Input}
 	r.also(func(ctx context.Context, tx *store.Tx) error {
 		asked, err := tx.GetPrompt(ctx, prompt)
@@ -58,12 +61,12 @@ func (r *runner) startReview(card string, call harness.Call) {
 		if shown.Task = asked.Prompt.Text; len(shown.Task) > 2*taskBytes {
 			shown.Task = ends(shown.Task, taskBytes)
 		}
-		tx.After(func() { r.working.Go(func() { r.review(current.Reviewer, r.id, card, call, shown) }) })
+		tx.After(func() { r.working.Go(func() { r.review(work, r.id, card, call, shown) }) })
 		return nil
 	})
 }
 
-func (e *Engine) review(reviewer, conversation, card string, call harness.Call, shown reviewed) {
+func (e *Engine) review(work budget.Work, conversation, card string, call harness.Call, shown reviewed) {
 	ctx := e.jobs
 	unanswered, cancel := context.WithTimeout(ctx, reviewLimit)
 	defer cancel()
@@ -74,7 +77,7 @@ func (e *Engine) review(reviewer, conversation, card string, call harness.Call, 
 			return given.Answer != "", err
 		})
 	})
-	reply, failure := e.Consult(unanswered, reviewer, reviewRequest+string(store.Encode(shown)))
+	reply, failure := e.Consult(unanswered, work, reviewRequest+string(store.Encode(shown)))
 	allowed, reason := readReview(reply)
 	if failure != nil {
 		allowed, reason = false, "it failed ("+harness.Headline(failure.Error(), summaryLength)+")."

@@ -51,6 +51,8 @@ type runner struct {
 	shoot *shoot
 	// inherited is the turn that was running when this runner took over.
 	inherited *turn
+	// stepped says that a tool call has ended since the turn's budgets were checked.
+	stepped bool
 	// falseStarts counts the processes in a row that were killed before they were ready.
 	falseStarts int
 }

@@ -158,5 +158,5 @@ func (r *runner) typed(text string) {
 		_, err = insertPrompt(ctx, tx, row, id, Submission{Text: text, Origin: wire.FromTerminal, Ceiling: wire.ModeFull}, nil)
 		return cmp.Or(err, markPrompt(ctx, tx, row.Conversation, id), tx.SetLatest(ctx, store.SetLatestParams{ID: r.id, Ceiling: ceiling, Lineage: store.Encode(wire.Lineage{})}))
 	})
-	r.join(id)
+	r.join(r.workFor(id, wire.FromTerminal, nil))
 }

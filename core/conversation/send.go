@@ -28,6 +28,9 @@ func (r *runner) send(ctx context.Context, prompt store.Prompt, taken *shoot) er
 	r.also(func(ctx context.Context, tx *store.Tx) error {
 		return cmp.Or(markPrompt(ctx, tx, before, prompt.ID), tx.SetLatest(ctx, store.SetLatestParams{ID: r.id, Ceiling: ceiling, Lineage: prompt.Lineage}))
 	})
+	work := r.workFor(prompt.ID, prompt.Origin, prompt.Lineage)
+	r.affords(work, !prompt.Resumed)
+	r.meterTurn(work)
 	r.beginTurn(prompt.ID, prompt.ID)
 	t := r.process.Turn
 	t.NoSnapshot = r.keep(taken)

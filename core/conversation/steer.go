@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"osmia/core/budget"
 	"osmia/core/harness"
 	"osmia/core/store"
 	"osmia/core/wire"
@@ -27,8 +28,14 @@ func (r *runner) steer(ctx context.Context) error {
 		return err
 	}
 	r.stale = true
-	// Joining must not lend a prompt the turn's higher ceiling, and a command is not for the model.
-	if command, _ := splitCommand(next.Text); command != "" || next.Ceiling.Under(c.Ceiling) != c.Ceiling {
+	// Only the owner's steering is free of the limits on turns, or an agent could lengthen one without end.
+	work := r.workFor(next.ID, next.Origin, next.Lineage)
+	blocking, err := budget.At(r.Store.Queries).Blocking(ctx, work, work.Unattended)
+	if err != nil {
+		return err
+	}
+	// Joining must not lend a prompt the turn's higher ceiling or its budget, and a command is not for the model.
+	if command, _ := splitCommand(next.Text); blocking != nil || command != "" || next.Ceiling.Under(c.Ceiling) != c.Ceiling {
 		r.stillQueued(next)
 		r.also(func(ctx context.Context, tx *store.Tx) error { return tx.RequeuePrompt(ctx, next.ID) })
 		return nil
@@ -48,16 +55,22 @@ func (r *runner) settleSteer(id string) bool {
 	return len(p.Steers) < before
 }
 
-func (r *runner) steered(id string) {
-	if r.settleSteer(id) {
-		r.join(id)
+func (r *runner) steered(ctx context.Context, id string) error {
+	if !r.settleSteer(id) {
+		return nil
 	}
+	row, err := r.Store.GetPrompt(ctx, id)
+	if err == nil {
+		r.join(r.workFor(id, row.Prompt.Origin, row.Prompt.Lineage))
+	}
+	return err
 }
 
 // join adds a prompt that the harness has taken to the running turn, or begins one with it.
-func (r *runner) join(id string) {
-	t := r.process.Turn
+func (r *runner) join(work budget.Work) {
+	t, id := r.process.Turn, work.ID
 	if t == nil {
+		r.meterTurn(work)
 		r.beginTurn(id, id)
 		r.process.Turn.NoSnapshot = r.keep(r.shootNow(id))
 		r.received()

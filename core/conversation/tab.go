@@ -156,6 +156,9 @@ func (e *Engine) EditTab(ctx context.Context, edit wire.TabEdit) (wire.Conversat
 // Retry ends a wait.
 func (e *Engine) Retry(ctx context.Context, target wire.Target) (wire.Conversation, error) {
 	return e.changeTab(ctx, target, func(tx *store.Tx, row store.GetConversationRow) error {
+		if awaitsAdmission(row.Conversation) {
+			return wire.Errorf(wire.Conflict, "that tab waits for a budget or a free slot, and goes on by itself; see `osmia budget list`")
+		}
 		if row.Conversation.WaitFor == "" {
 			return wire.Errorf(wire.Conflict, "that tab is not waiting for a usage limit or a restart; send it a prompt instead")
 		}
@@ -185,7 +188,7 @@ func (e *Engine) CloseTab(ctx context.Context, target wire.Target) error {
 			return err
 		}
 		tx.After(func() { e.nudge(id, false) })
-		return tx.DeleteConversation(ctx, id)
+		return cmp.Or(setAdmission(ctx, tx, id, admission{}), tx.DeleteConversation(ctx, id))
 	})
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"osmia/core/budget"
 	"osmia/core/git"
 	"osmia/core/harness"
 	"osmia/core/store"
@@ -186,6 +187,8 @@ func stateOf(row store.ListThreadsRow, setup wire.WorktreeState) wire.State {
 	switch {
 	case row.Asking || row.Conversation.Attention:
 		return wire.NeedsYou
+	case row.Conversation.WaitFor == wire.ForSlot && row.Conversation.Turn != "":
+		return wire.Waiting
 	case row.Conversation.Turn != "":
 		return wire.Working
 	case setup == wire.WorktreeFailed && row.Busy:
@@ -211,6 +214,12 @@ func waitOf(c store.Conversation, setup wire.WorktreeState) *wire.Wait {
 		return &wire.Wait{For: wire.ForTerminal}
 	case c.WaitFor == wire.ForQuota:
 		return &wire.Wait{For: c.WaitFor, Until: new(time.UnixMilli(c.WaitUntil))}
+	case c.WaitFor == wire.ForBudget:
+		wait := &wire.Wait{For: c.WaitFor, Budget: new(budget.AccountOf(c.WaitOn)), Reason: c.WaitWhy}
+		if c.WaitUntil != 0 {
+			wait.Until = new(time.UnixMilli(c.WaitUntil))
+		}
+		return wait
 	case c.WaitFor != "":
 		return &wire.Wait{For: c.WaitFor}
 	default:

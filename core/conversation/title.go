@@ -5,8 +5,10 @@ import (
 	"log/slog"
 	"strings"
 
+	"osmia/core/budget"
 	"osmia/core/harness"
 	"osmia/core/store"
+	"osmia/core/wire"
 )
 
 const (
@@ -24,7 +26,8 @@ func (r *runner) nameThread(prompt string) {
 	}
 	r.row.Thread.Named = true
 	current, _ := r.Settings()
-	kind, wanted := r.kind.Name, current.AutoTitles && r.kind.Can.Jobs
+	work, wanted := r.process.Meter.Work, current.AutoTitles && r.kind.Can.Jobs
+	work.Source = wire.SourceTitle
 	r.also(func(ctx context.Context, tx *store.Tx) error {
 		row, err := tx.GetConversation(ctx, r.id)
 		if err != nil || row.Thread.Named {
@@ -35,15 +38,15 @@ func (r *runner) nameThread(prompt string) {
 			return err
 		}
 		if wanted && strings.HasSuffix(row.Thread.Title, "…") {
-			tx.After(func() { r.working.Go(func() { r.title(kind, row, asked.Prompt.Text) }) })
+			tx.After(func() { r.working.Go(func() { r.title(work, row, asked.Prompt.Text) }) })
 		}
 		return tx.SetTitle(ctx, store.SetTitleParams{ID: row.Thread.ID, Title: row.Thread.Title, Named: true})
 	})
 }
 
-func (e *Engine) title(kind string, before store.GetConversationRow, prompt string) {
+func (e *Engine) title(work budget.Work, before store.GetConversationRow, prompt string) {
 	ctx := e.jobs
-	reply, err := e.Consult(ctx, kind, titleRequest+quoted("The task", prompt))
+	reply, err := e.Consult(ctx, work, titleRequest+quoted("The task", prompt))
 	title := strings.Trim(harness.Headline(reply, titleLength), "\"'“”*#`. ")
 	if err == nil && title != "" {
 		err = e.Store.Write(ctx, func(tx *store.Tx) error {

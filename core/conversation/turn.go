@@ -24,8 +24,16 @@ func (r *runner) beginTurn(id, prompt string) {
 // endTurn closes the turn. If its prompt was never confirmed, unconfirmed says what is known of it.
 func (r *runner) endTurn(ctx context.Context, end harness.Ended, unconfirmed wire.Delivery) {
 	p, t := r.process, r.process.Turn
+	if p.Meter.total(end.Usage); p.Meter.Used != (wire.Usage{}) {
+		end.Usage = new(p.Meter.Used)
+	}
 	switch {
 	case end.Outcome == wire.TurnCompleted:
+	case t.OverBudget != "" && t.Prompt != "" && t.Received:
+		r.suspend(ctx)
+		return
+	case t.OverBudget != "":
+		end.Outcome, end.Reason = wire.TurnStopped, t.OverBudget
 	case end.Limited && t.Prompt != "" && t.Stopped.IsZero() && p.Ending == nil && !p.Screen:
 		r.outlast(ctx, end)
 		return
@@ -63,7 +71,11 @@ func (r *runner) closeTurn(ctx context.Context, completed bool) {
 	}
 	r.closeSnapshots(t)
 	p.Turn, p.Since, r.stale = nil, time.Now(), true
-	r.also(func(ctx context.Context, tx *store.Tx) error { return tx.SetTurn(ctx, "", r.id) })
+	r.billTurn()
+	r.also(func(ctx context.Context, tx *store.Tx) error {
+		tx.After(func() { r.slots.Leave(r.id) })
+		return tx.SetTurn(ctx, "", r.id)
+	})
 }
 
 // commands lists what the harness has running, but for its own helpers.

@@ -71,7 +71,9 @@ type (
 	Background struct{ Tasks int }
 	// Notice is something worth a line in the log.
 	Notice struct{ Text string }
-	// Ended closes the turn.
+	// Spent adds to what has been used, as soon as the harness tells. Between turns it is a subagent's.
+	Spent struct{ More wire.Usage }
+	// Ended closes the turn. Its Usage is the whole turn's, and so includes what Spent has reported.
 	Ended struct {
 		Outcome wire.Outcome
 		Reason  string
@@ -133,6 +135,7 @@ func (Request) event()     {}
 func (Withdrawn) event()   {}
 func (Background) event()  {}
 func (Notice) event()      {}
+func (Spent) event()       {}
 func (Ended) event()       {}
 func (Steered) event()     {}
 func (Unsteered) event()   {}

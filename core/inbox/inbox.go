@@ -35,6 +35,8 @@ type Entry struct {
 	// Why says why the gate asks.
 	Why       string
 	Questions []wire.Question
+	// Budget is the account that it offers to raise.
+	Budget *wire.Account
 	// Standing marks an item that no harness waits on. The owner's next prompt there dismisses it.
 	Standing bool
 }
@@ -44,7 +46,7 @@ func Post(ctx context.Context, tx *store.Tx, e Entry) error {
 	return tx.AddInboxItem(ctx, store.AddInboxItemParams{
 		ID: e.ID, Conversation: store.Optional(e.Conversation), Heading: e.Heading, Schedule: e.Schedule, Kind: e.Kind, Prompt: e.Prompt, Time: time.Now().UnixMilli(),
 		Summary: e.Summary, Tool: e.Tool, Always: store.Encode(e.Always), Input: e.Input,
-		Why: e.Why, Questions: store.Encode(e.Questions), Standing: e.Standing,
+		Why: e.Why, Questions: store.Encode(e.Questions), Standing: e.Standing, Budget: store.Encode(e.Budget),
 	})
 }
 
@@ -150,5 +152,6 @@ func Describe(row store.GetInboxItemRow) wire.InboxItem {
 		ID: i.ID, Thread: row.Thread, ThreadTitle: wire.Title(row.Title), Conversation: i.Conversation.String, Schedule: i.Schedule, Kind: i.Kind, Summary: i.Summary,
 		Tool: i.Tool, Input: i.Input, Always: describe(alwaysRules(row, false)), Project: row.Project.String, Why: i.Why,
 		Questions: store.Decode[[]wire.Question](i.Questions), Prompt: i.Prompt, Time: time.UnixMilli(i.Time), Answer: i.Answer,
+		Budget: store.Decode[*wire.Account](i.Budget),
 	}
 }

@@ -5,7 +5,124 @@ package store
 
 import (
 	"context"
+
+	"osmia/core/wire"
 )
+
+const accountOfOffer = `-- name: AccountOfOffer :one
+SELECT account FROM budgets WHERE offer = ? AND offer <> ''
+`
+
+func (q *Queries) AccountOfOffer(ctx context.Context, offer string) (string, error) {
+	row := q.db.QueryRowContext(ctx, accountOfOffer, offer)
+	var account string
+	err := row.Scan(&account)
+	return account, err
+}
+
+const addToLedger = `-- name: AddToLedger :exec
+INSERT INTO ledger (id, day, time, source, harness, model, thread, schedule, turns, input, cached, output, usd, unpriced, estimated, thread_title, project, project_name)
+SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15,
+  coalesce(t.title, ''), coalesce(p.id, ''), coalesce(p.name, '')
+FROM (SELECT 1) LEFT JOIN threads t ON t.id = ?7 LEFT JOIN projects p ON p.id = t.project WHERE TRUE
+ON CONFLICT (id, day, harness) DO UPDATE SET turns = turns + excluded.turns, input = input + excluded.input, cached = cached + excluded.cached,
+  output = output + excluded.output, usd = usd + excluded.usd, unpriced = unpriced + excluded.unpriced, estimated = estimated + excluded.estimated
+`
+
+type AddToLedgerParams struct {
+	ID        string
+	Day       string
+	Time      int64
+	Source    string
+	Harness   string
+	Model     string
+	Thread    string
+	Schedule  string
+	Turns     int64
+	Input     int64
+	Cached    int64
+	Output    int64
+	USD       float64
+	Unpriced  int64
+	Estimated float64
+}
+
+func (q *Queries) AddToLedger(ctx context.Context, arg AddToLedgerParams) error {
+	_, err := q.db.ExecContext(ctx, addToLedger,
+		arg.ID,
+		arg.Day,
+		arg.Time,
+		arg.Source,
+		arg.Harness,
+		arg.Model,
+		arg.Thread,
+		arg.Schedule,
+		arg.Turns,
+		arg.Input,
+		arg.Cached,
+		arg.Output,
+		arg.USD,
+		arg.Unpriced,
+		arg.Estimated,
+	)
+	return err
+}
+
+const addToTally = `-- name: AddToTally :exec
+INSERT INTO tallies (account, day, usd, tokens, turns, unpriced, estimated) VALUES (?, ?, ?, ?, ?, ?, ?)
+ON CONFLICT (account, day) DO UPDATE SET usd = usd + excluded.usd, tokens = tokens + excluded.tokens, turns = turns + excluded.turns,
+  unpriced = unpriced + excluded.unpriced, estimated = iif(unpriced + excluded.unpriced = 0, 0, estimated + excluded.estimated)
+`
+
+type AddToTallyParams struct {
+	Account   string
+	Day       string
+	USD       float64
+	Tokens    int64
+	Turns     int64
+	Unpriced  int64
+	Estimated float64
+}
+
+func (q *Queries) AddToTally(ctx context.Context, arg AddToTallyParams) error {
+	_, err := q.db.ExecContext(ctx, addToTally,
+		arg.Account,
+		arg.Day,
+		arg.USD,
+		arg.Tokens,
+		arg.Turns,
+		arg.Unpriced,
+		arg.Estimated,
+	)
+	return err
+}
+
+const conversationsInTurn = `-- name: ConversationsInTurn :many
+SELECT id FROM conversations WHERE turn <> ''
+`
+
+func (q *Queries) ConversationsInTurn(ctx context.Context) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, conversationsInTurn)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []string{}
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
 
 const costOf = `-- name: CostOf :one
 SELECT CAST(total(usd) AS REAL) AS usd, CAST(total(input + output) AS INTEGER) AS tokens, CAST(total(turns) AS INTEGER) AS turns,
@@ -32,4 +149,324 @@ func (q *Queries) CostOf(ctx context.Context, id string) (CostOfRow, error) {
 		&i.Estimated,
 	)
 	return i, err
+}
+
+const countWaitingOn = `-- name: CountWaitingOn :one
+SELECT count(*) FROM conversations WHERE wait_for = 'budget' AND wait_on = ?
+`
+
+func (q *Queries) CountWaitingOn(ctx context.Context, waitOn string) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countWaitingOn, waitOn)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
+const getBudget = `-- name: GetBudget :one
+SELECT account, limits, raised, raised_day, offer, offer_day FROM budgets WHERE account = ?
+`
+
+func (q *Queries) GetBudget(ctx context.Context, account string) (Budget, error) {
+	row := q.db.QueryRowContext(ctx, getBudget, account)
+	var i Budget
+	err := row.Scan(
+		&i.Account,
+		&i.Limits,
+		&i.Raised,
+		&i.RaisedDay,
+		&i.Offer,
+		&i.OfferDay,
+	)
+	return i, err
+}
+
+const getTally = `-- name: GetTally :one
+SELECT usd, tokens, turns, unpriced, estimated FROM tallies WHERE account = ? AND day = ?
+`
+
+type GetTallyRow struct {
+	USD       float64
+	Tokens    int64
+	Turns     int64
+	Unpriced  int64
+	Estimated float64
+}
+
+func (q *Queries) GetTally(ctx context.Context, account string, day string) (GetTallyRow, error) {
+	row := q.db.QueryRowContext(ctx, getTally, account, day)
+	var i GetTallyRow
+	err := row.Scan(
+		&i.USD,
+		&i.Tokens,
+		&i.Turns,
+		&i.Unpriced,
+		&i.Estimated,
+	)
+	return i, err
+}
+
+const harnessesInUse = `-- name: HarnessesInUse :many
+SELECT DISTINCT c.harness FROM conversations c JOIN threads t ON t.id = c.thread
+WHERE NOT t.archived AND (t.id = ?1 OR ?1 = '') ORDER BY c.harness
+`
+
+func (q *Queries) HarnessesInUse(ctx context.Context, thread string) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, harnessesInUse, thread)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []string{}
+	for rows.Next() {
+		var harness string
+		if err := rows.Scan(&harness); err != nil {
+			return nil, err
+		}
+		items = append(items, harness)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const ledgerRows = `-- name: LedgerRows :many
+SELECT day, harness, unpriced, estimated FROM ledger WHERE id = ?
+`
+
+type LedgerRowsRow struct {
+	Day       string
+	Harness   string
+	Unpriced  int64
+	Estimated float64
+}
+
+func (q *Queries) LedgerRows(ctx context.Context, id string) ([]LedgerRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, ledgerRows, id)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []LedgerRowsRow{}
+	for rows.Next() {
+		var i LedgerRowsRow
+		if err := rows.Scan(
+			&i.Day,
+			&i.Harness,
+			&i.Unpriced,
+			&i.Estimated,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const limitedAccounts = `-- name: LimitedAccounts :many
+SELECT account FROM budgets WHERE instr(account, ':') > 0 AND length(limits) > 2 ORDER BY account DESC
+`
+
+func (q *Queries) LimitedAccounts(ctx context.Context) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, limitedAccounts)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []string{}
+	for rows.Next() {
+		var account string
+		if err := rows.Scan(&account); err != nil {
+			return nil, err
+		}
+		items = append(items, account)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const moveOffer = `-- name: MoveOffer :exec
+UPDATE inbox SET conversation = CAST(?1 AS TEXT) WHERE id = ?2
+`
+
+func (q *Queries) MoveOffer(ctx context.Context, conversation string, iD string) error {
+	_, err := q.db.ExecContext(ctx, moveOffer, conversation, iD)
+	return err
+}
+
+const overBudget = `-- name: OverBudget :many
+SELECT id FROM conversations WHERE wait_for = 'budget'
+`
+
+func (q *Queries) OverBudget(ctx context.Context) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, overBudget)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []string{}
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const queuedLineages = `-- name: QueuedLineages :many
+SELECT id, origin, lineage, resumed FROM prompts WHERE conversation = ? AND stage <> 'done' AND stage = 'queued' ORDER BY position
+`
+
+type QueuedLineagesRow struct {
+	ID      string
+	Origin  wire.Origin
+	Lineage []byte
+	Resumed bool
+}
+
+func (q *Queries) QueuedLineages(ctx context.Context, conversation string) ([]QueuedLineagesRow, error) {
+	rows, err := q.db.QueryContext(ctx, queuedLineages, conversation)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []QueuedLineagesRow{}
+	for rows.Next() {
+		var i QueuedLineagesRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Origin,
+			&i.Lineage,
+			&i.Resumed,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const saveBudget = `-- name: SaveBudget :exec
+INSERT OR REPLACE INTO budgets (account, limits, raised, raised_day, offer, offer_day) VALUES (?, ?, ?, ?, ?, ?)
+`
+
+type SaveBudgetParams struct {
+	Account   string
+	Limits    []byte
+	Raised    []byte
+	RaisedDay string
+	Offer     string
+	OfferDay  string
+}
+
+func (q *Queries) SaveBudget(ctx context.Context, arg SaveBudgetParams) error {
+	_, err := q.db.ExecContext(ctx, saveBudget,
+		arg.Account,
+		arg.Limits,
+		arg.Raised,
+		arg.RaisedDay,
+		arg.Offer,
+		arg.OfferDay,
+	)
+	return err
+}
+
+const scheduleText = `-- name: ScheduleText :one
+SELECT text FROM schedules WHERE id = ?
+`
+
+func (q *Queries) ScheduleText(ctx context.Context, id string) (string, error) {
+	row := q.db.QueryRowContext(ctx, scheduleText, id)
+	var text string
+	err := row.Scan(&text)
+	return text, err
+}
+
+const setAdmission = `-- name: SetAdmission :exec
+UPDATE conversations SET wait_for = ?, wait_until = ?, wait_on = ?, wait_why = ? WHERE id = ?
+`
+
+type SetAdmissionParams struct {
+	WaitFor   wire.Obstacle
+	WaitUntil int64
+	WaitOn    string
+	WaitWhy   string
+	ID        string
+}
+
+func (q *Queries) SetAdmission(ctx context.Context, arg SetAdmissionParams) error {
+	_, err := q.db.ExecContext(ctx, setAdmission,
+		arg.WaitFor,
+		arg.WaitUntil,
+		arg.WaitOn,
+		arg.WaitWhy,
+		arg.ID,
+	)
+	return err
+}
+
+const threadTitle = `-- name: ThreadTitle :one
+SELECT title FROM threads WHERE id = ?
+`
+
+func (q *Queries) ThreadTitle(ctx context.Context, id string) (string, error) {
+	row := q.db.QueryRowContext(ctx, threadTitle, id)
+	var title string
+	err := row.Scan(&title)
+	return title, err
+}
+
+const waitingOn = `-- name: WaitingOn :many
+SELECT id FROM conversations WHERE wait_for = 'budget' AND wait_on = ? LIMIT ?
+`
+
+func (q *Queries) WaitingOn(ctx context.Context, waitOn string, limit int64) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, waitingOn, waitOn, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []string{}
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

@@ -137,6 +137,7 @@ type Inbox struct {
 	Tool         wire.ToolKind
 	Always       []byte
 	Input        string
+	Budget       []byte
 }
 
 type Item struct {

@@ -1,6 +1,10 @@
 package wire
 
-import "time"
+import (
+	"strconv"
+	"strings"
+	"time"
+)
 
 // Operations on budgets.
 var (
@@ -38,6 +42,74 @@ const (
 	InTokens Measure = "tokens"
 	InTurns  Measure = "turns"
 )
+
+// Measures lists them all.
+var Measures = []Measure{InUSD, InTokens, InTurns}
+
+// Of is how much counts against a limit in this measure.
+func (m Measure) Of(spent Spent) float64 {
+	switch m {
+	case InUSD:
+		return spent.USD + spent.Estimated
+	case InTokens:
+		return float64(spent.Tokens)
+	default:
+		return float64(spent.Turns)
+	}
+}
+
+// In is the limit in this measure, or nil.
+func (m Measure) In(limits Limits) *float64 {
+	switch m {
+	case InUSD:
+		return limits.USD
+	case InTokens:
+		return convert[float64](limits.Tokens)
+	default:
+		return convert[float64](limits.Turns)
+	}
+}
+
+// Set changes the limit in this measure. Nil removes it.
+func (m Measure) Set(limits *Limits, to *float64) {
+	switch m {
+	case InUSD:
+		limits.USD = to
+	case InTokens:
+		limits.Tokens = convert[int64](to)
+	default:
+		limits.Turns = convert[int64](to)
+	}
+}
+
+func convert[To, From int64 | float64](number *From) *To {
+	if number == nil {
+		return nil
+	}
+	return new(To(*number))
+}
+
+// Spell writes an amount for people: $1.50, $0.0042, 12,000 tokens, 1 turn.
+func (m Measure) Spell(amount float64) string {
+	text := strconv.FormatFloat(amount, 'f', 0, 64)
+	if m == InUSD {
+		if text = strconv.FormatFloat(amount, 'f', 2, 64); amount >= 1e-6 && amount < 0.00995 {
+			text = strings.TrimRight(strconv.FormatFloat(amount, 'f', 6, 64), "0")
+		}
+	}
+	whole, _, _ := strings.Cut(text, ".")
+	for at := len(whole) - 3; at > 0; at -= 3 {
+		text = text[:at] + "," + text[at:]
+	}
+	switch {
+	case m == InUSD:
+		return "$" + text
+	case amount == 1:
+		return "1 " + strings.TrimSuffix(string(m), "s")
+	default:
+		return text + " " + string(m)
+	}
+}
 
 // Limits has a field for each measure that is limited. Zero lets nothing run.
 type Limits struct {

@@ -50,6 +50,7 @@ type InboxItem struct {
 	Project      string     `json:"project,omitempty" doc:"The thread's project, if Always can be for that."`
 	Why          string     `json:"why,omitempty" doc:"On an approval: why the gate asks."`
 	Questions    []Question `json:"questions,omitempty"`
+	Budget       *Account   `json:"budget,omitempty" doc:"On an offer to raise a limit: whose."`
 	Prompt       string     `json:"prompt,omitempty" doc:"On a failure: the prompt to give prompt.resume."`
 	Time         time.Time  `json:"time"`
 	Answer       Answer     `json:"answer,omitempty" enum:"allow,always,deny,reply,dismiss"`

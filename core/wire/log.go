@@ -109,6 +109,21 @@ type Usage struct {
 	USD    float64 `json:"usd,omitempty"`
 }
 
+// Plus is the sum of the two.
+func (u Usage) Plus(v Usage) Usage {
+	return Usage{Input: u.Input + v.Input, Cached: u.Cached + v.Cached, Output: u.Output + v.Output, USD: u.USD + v.USD}
+}
+
+// Minus is what u has beyond v.
+func (u Usage) Minus(v Usage) Usage {
+	return u.Plus(Usage{Input: -v.Input, Cached: -v.Cached, Output: -v.Output, USD: -v.USD})
+}
+
+// AtLeast takes the greater of each figure.
+func (u Usage) AtLeast(v Usage) Usage {
+	return Usage{Input: max(u.Input, v.Input), Cached: max(u.Cached, v.Cached), Output: max(u.Output, v.Output), USD: max(u.USD, v.USD)}
+}
+
 // LogQuery chooses a page of a log.
 type LogQuery struct {
 	Target

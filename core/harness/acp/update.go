@@ -68,10 +68,14 @@ func (d *driver) update(params json.RawMessage) events {
 	case "config_option_update", "current_mode_update":
 		return d.optionsChanged(u, note.Update)
 	case "usage_update":
+		out := events{harness.Filled{Context: wire.Context{Used: u.Used, Size: u.Size}}}
 		if u.Cost.Currency == "USD" {
+			if working && d.Spent != nil && u.Cost.Amount > *d.Spent {
+				out = append(out, harness.Spent{More: wire.Usage{USD: u.Cost.Amount - *d.Spent}})
+			}
 			d.Spent = &u.Cost.Amount
 		}
-		return events{harness.Filled{Context: wire.Context{Used: u.Used, Size: u.Size}}}
+		return out
 	}
 	if working {
 		return d.work(u, note.Update)

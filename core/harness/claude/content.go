@@ -32,6 +32,9 @@ func (d *driver) assistant(m *message) (out events) {
 	if m.Parent == "" {
 		out = d.progress(m)
 	}
+	if m.Message.ID != "" {
+		out = append(out, d.count(m.Parent, m.Message.ID, m.Message.Usage)...)
+	}
 	if m.APIError {
 		// The end of the turn, or of the subagent's call, gives the text as its reason.
 		return out

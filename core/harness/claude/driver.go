@@ -44,6 +44,9 @@ type driver struct {
 	// Goal is set while the session may have one.
 	Goal bool
 
+	// Counted has an entry for the main agent and for each subagent's call. Delegated is the subagents' tokens in this turn.
+	Counted   map[string]counted
+	Delegated wire.Usage
 	// Cost is the session's running total, as of the last turn.
 	Cost    float64
 	Model   string
@@ -80,7 +83,7 @@ func (d *driver) Read(line []byte) events {
 	}
 	switch m.Type {
 	case "stream_event":
-		return delta(&m)
+		return d.streamed(&m)
 	case "assistant":
 		return d.assistant(&m)
 	case "user":
@@ -183,7 +186,7 @@ func (d *driver) result(m *message) (out events) {
 		// It reports no end to a goal, but goes on working until there is one.
 		d.Goal, out = false, events{harness.Goal{}}
 	}
-	end.Usage = &wire.Usage{Input: m.Usage.sent(), Cached: m.Usage.CacheRead, Output: m.Usage.Output, USD: max(0, m.Cost-d.Cost)}
+	end.Usage = new(d.Delegated.Plus(wire.Usage{Input: m.Usage.sent(), Cached: m.Usage.CacheRead, Output: m.Usage.Output, USD: max(0, m.Cost-d.Cost)}))
 	d.Cost = m.Cost
 	if d.Context.Size = cmp.Or(m.ModelUsage[d.Model].Window, d.Context.Size); d.Context.Used > 0 {
 		out = append(out, harness.Filled{Context: d.Context})
@@ -215,7 +218,10 @@ func (d *driver) failed(reason string) harness.Ended {
 
 func (d *driver) end(end harness.Ended) events {
 	d.Working, d.Stopping, d.Failure, d.Reset = false, false, "", 0
-	d.Fresh, d.Escalated, d.Proposed = nil, nil, ""
+	d.Fresh, d.Escalated, d.Proposed, d.Delegated = nil, nil, "", wire.Usage{}
+	if len(d.Detached) == 0 {
+		d.Counted = nil
+	}
 	if d.Anchor == "" {
 		return events{end}
 	}

@@ -30,6 +30,8 @@ type message struct {
 			Text     string `json:"text"`
 			Thinking string `json:"thinking"`
 		} `json:"delta"`
+		Message said  `json:"message"`
+		Usage   usage `json:"usage"`
 	} `json:"event"`
 
 	Message     said       `json:"message"`

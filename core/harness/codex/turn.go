@@ -240,15 +240,18 @@ func (d *driver) end(end harness.Ended) (out events) {
 }
 
 // stepEnded follows each request to the model, once the calls that it led to have returned.
-func (d *driver) stepEnded(p *params) events {
+func (d *driver) stepEnded(p *params) (out events) {
 	// The same figures come again on a resume, and with news of usage limits.
 	if usage := p.TokenUsage; usage.Total.TotalTokens != d.Totals[p.ThreadID] {
 		d.Totals[p.ThreadID] = usage.Total.TotalTokens
-		if d.Turn != nil && d.Turn.ID != "" {
-			d.Turn.Usage.Input += usage.Last.InputTokens
-			d.Turn.Usage.Cached += usage.Last.CachedInputTokens
-			d.Turn.Usage.Output += usage.Last.OutputTokens
+		more := wire.Usage{Input: usage.Last.InputTokens, Cached: usage.Last.CachedInputTokens, Output: usage.Last.OutputTokens}
+		working := d.Turn != nil && d.Turn.ID != ""
+		if working {
+			d.Turn.Usage = d.Turn.Usage.Plus(more)
+		}
+		if working || p.ThreadID != d.Thread {
+			out = events{harness.Spent{More: more}}
 		}
 	}
-	return d.closeSilent(p.ThreadID)
+	return append(out, d.closeSilent(p.ThreadID)...)
 }

@@ -100,18 +100,16 @@ func (t *turn) cut(parent string) (out events) {
 
 // step counts one request to the model.
 func (d *driver) step(p *part, reply info, own bool) events {
-	usage, tokens := &d.Turn.Usage, p.Tokens
+	tokens := p.Tokens
 	input, output := tokens.Input+tokens.Cache.Read+tokens.Cache.Write, tokens.Output+tokens.Reasoning
-	usage.Input += input
-	usage.Cached += tokens.Cache.Read
-	usage.Output += output
-	usage.USD += p.Cost
+	spent := harness.Spent{More: wire.Usage{Input: input, Cached: tokens.Cache.Read, Output: output, USD: p.Cost}}
+	d.Turn.Usage = d.Turn.Usage.Plus(spent.More)
 	if !own || input+output == 0 {
-		return nil
+		return events{spent}
 	}
 	filled := wire.Context{Used: input + output, Size: d.Sizes[reply.ProviderID+"/"+reply.ModelID]}
 	if reply.Summary {
 		filled.Used = tokens.Output
 	}
-	return events{harness.Filled{Context: filled}}
+	return events{spent, harness.Filled{Context: filled}}
 }

@@ -3,6 +3,7 @@ ALTER TABLE prompts ADD COLUMN lineage BLOB NOT NULL DEFAULT x''; -- wire.Lineag
 ALTER TABLE conversations ADD COLUMN lineage BLOB NOT NULL DEFAULT x''; -- that of the latest prompt sent
 ALTER TABLE conversations ADD COLUMN wait_on TEXT NOT NULL DEFAULT ''; -- while it waits for a budget, the account
 ALTER TABLE conversations ADD COLUMN wait_why TEXT NOT NULL DEFAULT '';
+ALTER TABLE inbox ADD COLUMN budget BLOB NOT NULL DEFAULT x''; -- wire.Account
 CREATE INDEX conversations_over_budget ON conversations (wait_on) WHERE wait_for = 'budget';
 
 -- What each turn and job spent. It refers to nothing, so that it outlives threads and projects.
@@ -59,6 +60,7 @@ INSERT INTO budgets (account, limits) VALUES ('unattended', CAST('{"usd":25,"tur
 
 -- +goose StatementBegin
 CREATE TRIGGER threads_delete_budget AFTER DELETE ON threads BEGIN
+  UPDATE inbox SET answer = 'dismiss' WHERE answer = '' AND id = (SELECT offer FROM budgets WHERE account = 'thread:' || OLD.id);
   DELETE FROM budgets WHERE account = 'thread:' || OLD.id;
   DELETE FROM tallies WHERE account = 'thread:' || OLD.id;
 END;

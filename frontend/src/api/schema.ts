@@ -84,6 +84,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/budget.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read one budget's limits and what counts against them.
+         * @description For the owner and agents.
+         */
+        post: operations["budget.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/budget.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List today's budgets, every thread and schedule that has a limit, and the cap on agents.
+         * @description For the owner and agents.
+         */
+        post: operations["budget.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/budget.policy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Set the cap on agents running at once, or the rate for tokens that come with no price.
+         * @description For the owner only.
+         */
+        post: operations["budget.policy"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/budget.set": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Set or clear limits. Work that waited for them goes on at once.
+         * @description For the owner only.
+         */
+        post: operations["budget.set"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/changes.comment": {
         parameters: {
             query?: never;
@@ -2750,6 +2830,19 @@ export interface components {
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
         };
+        Agents: {
+            /**
+             * Format: int64
+             * @description 0 means that none is set: unattended work then waits while defaultCap agents run, and the owner's never does.
+             */
+            cap: number;
+            /** Format: int64 */
+            defaultCap: number;
+            /** Format: int64 */
+            running: number;
+            /** Format: int64 */
+            waiting: number;
+        };
         Attachment: {
             /** Format: int64 */
             bytes: number;
@@ -2776,6 +2869,56 @@ export interface components {
         };
         Brief: {
             text: string;
+        };
+        Budget: {
+            /** @description The thread or the schedule. */
+            id?: string;
+            /** @description Those in force now. */
+            limits: components["schemas"]["Limits"];
+            /** @description The thread's title, the schedule's prompt, or the scope in words. */
+            name: string;
+            /** @description A sentence on how a dollar limit counts where no price is reported. */
+            note?: string;
+            reached?: ("usd" | "tokens" | "turns")[];
+            /**
+             * Format: date-time
+             * @description Absent for a thread.
+             */
+            resets?: string;
+            /** @enum {string} */
+            scope: "day" | "unattended" | "thread" | "schedule";
+            spent: components["schemas"]["Spent"];
+            /** @description Set when the inbox raised the limits for today: those that return at the reset. */
+            usual?: components["schemas"]["Limits"];
+            /**
+             * Format: int64
+             * @description How many conversations wait for it.
+             */
+            waiting: number;
+        };
+        BudgetChange: {
+            /** @description The limits to remove. */
+            clear?: ("usd" | "tokens" | "turns")[];
+            /** @description The thread or the schedule. */
+            id?: string;
+            /** @enum {string} */
+            scope: "day" | "unattended" | "thread" | "schedule";
+            /** Format: int64 */
+            tokens?: number;
+            /** Format: int64 */
+            turns?: number;
+            /** Format: double */
+            usd?: number;
+        };
+        Budgets: {
+            agents: components["schemas"]["Agents"];
+            /** @description The day, unattended work, then threads and schedules. */
+            budgets: components["schemas"]["Budget"][];
+            /**
+             * Format: double
+             * @description Dollars assumed for a million unpriced tokens. Cached ones count a tenth.
+             */
+            rate: number;
         };
         ByID: {
             /** @description An id or a unique prefix of one. */
@@ -3306,6 +3449,8 @@ export interface components {
             always?: string;
             /** @enum {string} */
             answer?: "allow" | "always" | "deny" | "reply" | "dismiss";
+            /** @description On an offer to raise a limit: whose. */
+            budget?: components["schemas"]["Account"];
             conversation: string;
             id: string;
             /** @description The exact command or edit, or the plan. */
@@ -3411,6 +3556,14 @@ export interface components {
             /** @description When those come. Of more than 168, only the first in each 168th of the span. */
             times: string[];
             title: string;
+        };
+        Limits: {
+            /** Format: int64 */
+            tokens?: number;
+            /** Format: int64 */
+            turns?: number;
+            /** Format: double */
+            usd?: number;
         };
         LineComment: {
             commit?: string;
@@ -3786,6 +3939,15 @@ export interface components {
             scope?: "uncommitted" | "staged" | "turn" | "commit" | "branch";
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
+        };
+        PolicyChange: {
+            /**
+             * Format: int64
+             * @description 0 removes the cap.
+             */
+            agents?: number;
+            /** Format: double */
+            rate?: number;
         };
         PreviewQuery: {
             /**
@@ -4833,6 +4995,138 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Upload"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "budget.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Account"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Budget"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "budget.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Budgets"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "budget.policy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PolicyChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Budgets"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "budget.set": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BudgetChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Budget"];
                 };
             };
             /** @description Error */
