@@ -106,6 +106,7 @@ func newServer(config Config) *server {
 	s.bindParallel()
 	s.bindImport()
 	s.bindSearch()
+	s.bindUsage()
 	s.route("GET "+wire.EventsPath, wire.AgentsToo, s.events)
 	s.route("GET /api/terminals/{id}/attach", wire.OwnerOnly, s.attach)
 	s.route("POST /mcp", wire.AgentsToo, s.mcp())

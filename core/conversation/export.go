@@ -3,7 +3,6 @@ package conversation
 import (
 	"cmp"
 	"context"
-	"encoding/csv"
 	"strconv"
 	"strings"
 	"time"
@@ -29,7 +28,7 @@ func layoutOf(format wire.Format, title string) layout {
 	case wire.JSON:
 		return layout{extension: ".json", head: "[\n", between: ",\n", tail: "\n]\n", item: func(item wire.Item) string { return string(store.Encode(item)) }}
 	case wire.CSV:
-		head := csvLine("seq", "time", "kind", "id", "parent", "text", "tool", "input", "output", "result", "tokens_in", "tokens_out", "usd")
+		head := wire.CSVLine("seq", "time", "kind", "id", "parent", "text", "tool", "input", "output", "result", "tokens_in", "tokens_out", "usd")
 		return layout{extension: ".csv", head: head, item: csvItem}
 	default:
 		return layout{extension: ".md", head: "# " + harness.Headline(title, summaryLength) + "\n", item: markdownItem}
@@ -87,18 +86,6 @@ func csvItem(item wire.Item) string {
 	if u := item.Usage; u != nil {
 		in, out, usd = strconv.FormatInt(u.Input, 10), strconv.FormatInt(u.Output, 10), strconv.FormatFloat(u.USD, 'f', -1, 64)
 	}
-	return csvLine(strconv.FormatInt(item.Seq, 10), item.Time.UTC().Format(time.RFC3339), string(item.Kind), item.ID, item.Parent,
+	return wire.CSVLine(strconv.FormatInt(item.Seq, 10), item.Time.UTC().Format(time.RFC3339), string(item.Kind), item.ID, item.Parent,
 		item.Text, tool.Name, tool.Input, tool.Output, result, in, out, usd)
-}
-
-// csvLine puts an apostrophe before a cell that a spreadsheet would take for a formula.
-func csvLine(cells ...string) string {
-	for i, cell := range cells {
-		if strings.IndexAny(strings.TrimSpace(cell), "=+-@＝＋－＠") == 0 || strings.IndexAny(cell, "\t\r") == 0 {
-			cells[i] = "'" + cell
-		}
-	}
-	var line strings.Builder
-	_ = csv.NewWriter(&line).WriteAll([][]string{cells}) // A Builder takes every write.
-	return line.String()
 }

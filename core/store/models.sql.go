@@ -173,6 +173,34 @@ type Ledger struct {
 	Estimated   float64
 }
 
+type LedgerDay struct {
+	Fine          int64
+	Day           string
+	Project       string
+	Harness       string
+	Source        string
+	Model         string
+	Schedule      string
+	Thread        string
+	Turns         int64
+	Input         int64
+	Cached        int64
+	Output        int64
+	Unpriced      int64
+	NanoUsd       float64
+	NanoEstimated float64
+}
+
+type LedgerMove struct {
+	Seq  int64
+	Sign int64
+}
+
+type LedgerName struct {
+	ID   string
+	Name string
+}
+
 type Offer struct {
 	Harness string
 	Dir     string

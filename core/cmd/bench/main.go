@@ -37,6 +37,7 @@ var benchmarks = slices.Concat([]benchmark{
 	{"gate", gateDecision},
 	{"complete", fileCompletion},
 	{"forecast", forecastCost},
+	{"usage", usageReports},
 }, worktreeBenchmarks, rewindBenchmarks, changesBenchmarks, searchBenchmarks, importBenchmarks)
 
 func main() {

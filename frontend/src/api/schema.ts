@@ -2677,6 +2677,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/usage.export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Write the rows of usage.report as CSV, in one piece.
+         * @description For the owner only.
+         */
+        post: operations["usage.export"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/usage.report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Sum what was spent over a range of days, by any dimensions.
+         * @description For the owner only.
+         */
+        post: operations["usage.report"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/worktree.branches": {
         parameters: {
             query?: never;
@@ -4823,6 +4863,124 @@ export interface components {
             output: number;
             /** Format: double */
             usd?: number;
+        };
+        UsageKey: {
+            /** @description The project, thread or schedule has been deleted. */
+            gone?: boolean;
+            /** @description A date, a name or an id. Empty for none, as with a turn outside any project. */
+            id: string;
+            label: string;
+            /** @description It stands for all the values past top. */
+            others?: boolean;
+        };
+        UsageQuery: {
+            /** @description By default, day. */
+            by?: ("day" | "month" | "project" | "harness" | "source" | "model" | "thread" | "schedule")[];
+            /** @description The first day: 2027-01-04, 2027-01, today, yesterday, month, last-month, 7d, 4w, 12mo or all. By default, 30d. */
+            since?: string;
+            /**
+             * @description What makes one row larger than another. By default, usd.
+             * @enum {string}
+             */
+            sort?: "usd" | "tokens" | "turns";
+            /**
+             * Format: int64
+             * @description Keep this many of each dimension's largest values, and sum the rest as one. Dates are all kept.
+             */
+            top?: number;
+            /** @description The last day, in the same forms. A month means its last day. By default, the latest. */
+            until?: string;
+        };
+        UsageReport: {
+            by: ("day" | "month" | "project" | "harness" | "source" | "model" | "thread" | "schedule")[];
+            /** @description Says so if some tokens came with no price. */
+            note?: string;
+            /** @description By date, then the largest first. A group that spent nothing has no row. */
+            rows: components["schemas"]["UsageRow"][];
+            /** Format: date */
+            since: string;
+            total: components["schemas"]["UsageSum"];
+            /**
+             * Format: date
+             * @description Included.
+             */
+            until: string;
+        };
+        UsageRow: {
+            /** Format: int64 */
+            cached: number;
+            /**
+             * Format: double
+             * @description The unpriced tokens at the assumed rate. A dollar limit counts usd plus this.
+             */
+            estimated: number;
+            /** @description Its value in each dimension of the report. */
+            group: {
+                [key: string]: components["schemas"]["UsageKey"];
+            };
+            /**
+             * Format: int64
+             * @description The cached tokens included.
+             */
+            input: number;
+            /** Format: int64 */
+            output: number;
+            /**
+             * Format: int64
+             * @description Input, cached or not, and output.
+             */
+            tokens: number;
+            /**
+             * Format: int64
+             * @description Jobs are not turns.
+             */
+            turns: number;
+            /**
+             * Format: int64
+             * @description The tokens that came with no price.
+             */
+            unpriced: number;
+            /**
+             * Format: double
+             * @description What the harnesses reported.
+             */
+            usd: number;
+        };
+        UsageSum: {
+            /** Format: int64 */
+            cached: number;
+            /**
+             * Format: double
+             * @description The unpriced tokens at the assumed rate. A dollar limit counts usd plus this.
+             */
+            estimated: number;
+            /**
+             * Format: int64
+             * @description The cached tokens included.
+             */
+            input: number;
+            /** Format: int64 */
+            output: number;
+            /**
+             * Format: int64
+             * @description Input, cached or not, and output.
+             */
+            tokens: number;
+            /**
+             * Format: int64
+             * @description Jobs are not turns.
+             */
+            turns: number;
+            /**
+             * Format: int64
+             * @description The tokens that came with no price.
+             */
+            unpriced: number;
+            /**
+             * Format: double
+             * @description What the harnesses reported.
+             */
+            usd: number;
         };
         ViewChange: {
             /** @description A conversation's id, title or number from 1. The default is the first. */
@@ -9219,6 +9377,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "usage.export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UsageQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Export"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "usage.report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UsageQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsageReport"];
                 };
             };
             /** @description Error */
