@@ -19,7 +19,7 @@ export function Card({ label, title, summary, children }: Props) {
     >
       <p className="flex flex-wrap items-center gap-x-2">
         <StateMark state="needs-you" />
-        <span className="shrink-0 font-semibold">{title}</span>
+        <span className="max-w-[calc(100%-24px)] shrink-0 font-semibold">{title}</span>
         {summary && <span className="min-w-0 wrap-anywhere text-muted">{summary}</span>}
       </p>
       {children}

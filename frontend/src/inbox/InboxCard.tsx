@@ -1,5 +1,6 @@
 import type { InboxItem } from "../api/types";
 import { ApprovalCard } from "./ApprovalCard";
+import { BudgetCard } from "./BudgetCard";
 import { FailureCard } from "./FailureCard";
 import { PlanCard } from "./PlanCard";
 import { QuestionCard } from "./QuestionCard";
@@ -12,6 +13,8 @@ export function InboxCard({ item, above }: { item: InboxItem; above?: boolean })
       return <QuestionCard item={item} />;
     case "plan":
       return <PlanCard plan={item} above={above} />;
+    case "budget":
+      return <BudgetCard offer={item} />;
     case "failure":
       return <FailureCard failure={item} />;
   }

@@ -1,7 +1,9 @@
 import {
   Archive,
+  ChartColumn,
   Clock,
   FolderPlus,
+  Gauge,
   History,
   Inbox,
   Layers,
@@ -15,6 +17,7 @@ import {
 } from "lucide-react";
 import { call } from "../api/client";
 import type { HarnessKind, Project, Thread } from "../api/types";
+import { budgetsHref } from "../budget/open";
 import { changesCommands } from "../changes/commands";
 import { findAction } from "../find/finding";
 import { addFolder, draftIn, otherWaysToAdd, projectHref } from "../project/actions";
@@ -46,6 +49,8 @@ export function paletteActions(projects: Project[], open: Thread | undefined, ki
     { label: "Inbox", icon: Inbox, keys: shortcut("inbox"), run: () => navigate("#/inbox") },
     ...nextUnreadActions(open),
     { label: "Scheduled", icon: Clock, run: () => navigate("#/scheduled") },
+    { label: "Usage", icon: ChartColumn, run: () => navigate("#/usage") },
+    { label: "Budgets", icon: Gauge, run: () => navigate(budgetsHref) },
     { label: "Archived threads", icon: Archive, run: () => navigate("#/archived") },
     importAction,
     { label: "Settings", icon: Settings, keys: shortcut("settings"), run: () => navigate("#/settings") },

@@ -1,5 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import { useCall } from "../api/queries";
+import { Budgets } from "../budget/Budgets";
 import { HarnessCheck } from "../harness/HarnessCheck";
 import { Page, Sheet } from "../shell/Page";
 import { usePrefs } from "../state/prefs";
@@ -13,6 +14,7 @@ import { themes } from "./themes";
 
 const screens = [
   { path: "", label: "General", Screen: General },
+  { path: "budgets", label: "Budgets", Screen: Budgets },
   { path: "rules", label: "Rules", Screen: Rules },
   { path: "history", label: "History", Screen: History },
 ] as const;
@@ -27,7 +29,7 @@ export function SettingsPage({ section }: { section?: string }) {
           href={`#/settings/${path}`}
           draggable={false}
           aria-current={path === open.path ? "page" : undefined}
-          className="flex h-7 cursor-default items-center rounded-md px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-selected aria-[current]:text-ink"
+          className="flex h-7 cursor-default items-center rounded-md px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-selected aria-[current]:text-ink narrow:px-1.5"
         >
           {label}
         </a>

@@ -21,6 +21,7 @@ const SettingsPage = lazy(async () => ({ default: (await import("../settings/Set
 const ArchivedPage = lazy(async () => ({ default: (await import("../sidebar/ArchivedPage")).ArchivedPage }));
 const ImportPage = lazy(async () => ({ default: (await import("../import/ImportPage")).ImportPage }));
 const ProjectPage = lazy(async () => ({ default: (await import("../project/ProjectPage")).ProjectPage }));
+const UsagePage = lazy(async () => ({ default: (await import("../usage/UsagePage")).UsagePage }));
 const ContestPage = lazy(async () => ({ default: (await import("../contest/ContestPage")).ContestPage }));
 
 export function App() {
@@ -72,6 +73,8 @@ function Screen({ route }: { route: Route }) {
       return <SettingsPage section={route.section} />;
     case "import":
       return <ImportPage />;
+    case "usage":
+      return <UsagePage />;
     case "archived":
       return <ArchivedPage />;
     case "project":

@@ -1,4 +1,14 @@
-import { Archive, Clock, Inbox, PanelLeft, Search, Settings, SquarePen, type LucideIcon } from "lucide-react";
+import {
+  Archive,
+  ChartColumn,
+  Clock,
+  Inbox,
+  PanelLeft,
+  Search,
+  Settings,
+  SquarePen,
+  type LucideIcon,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { useCall } from "../api/queries";
 import { Palette } from "../palette/Palette";
@@ -60,6 +70,7 @@ export function Sidebar({ route }: { route: Route }) {
       <GroupList open={"id" in route ? route.id : undefined} />
       <div className="space-y-px border-t border-line p-2">
         {archived && <Place page="archived" route={route} icon={Archive} label="Archived" />}
+        <Place page="usage" route={route} icon={ChartColumn} label="Usage" />
         <Place page="settings" route={route} icon={Settings} label="Settings">
           {Boolean(status?.warnings.length) && <Tag>Warning</Tag>}
           {status?.demo && <Tag title="A throwaway profile with a scripted agent">Demo</Tag>}

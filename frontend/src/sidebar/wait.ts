@@ -1,6 +1,6 @@
 import type { Thread } from "../api/types";
 import { stateWords } from "../thread/state";
-import { clock } from "../ui/format";
+import { clock, sentence } from "../ui/format";
 
 const day = 24 * 60 * 60_000;
 const hourOf = (time: string) => clock(time, Date.parse(time));
@@ -16,6 +16,10 @@ export function waitOf({ state, conversations }: Thread, now: number) {
         brief: `Until ${Date.parse(wait.until) - now < day ? hourOf(wait.until) : dayOf(wait.until)}`,
         full: `Waiting for a usage limit to reset at ${clock(wait.until, now)}`,
       };
+    case "budget":
+      return { brief: "Over budget", full: sentence(wait.reason ?? "A spending limit is reached") };
+    case "slot":
+      return { brief: "In line", full: "Waiting until fewer agents are running" };
     case "terminal":
       return { brief: stateWords.waiting, full: "Prompts wait until you leave the terminal" };
     case "setup":

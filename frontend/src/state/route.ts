@@ -1,13 +1,13 @@
 import { useSyncExternalStore } from "react";
 
 export type Route =
-  | { page: "new" | "inbox" | "archived" | "import" }
+  | { page: "new" | "inbox" | "archived" | "import" | "usage" }
   | { page: "scheduled"; id?: string; edit?: boolean }
   | { page: "project" | "contest"; id: string }
   | { page: "settings"; section?: string }
   | { page: "thread"; id: string; tab?: string };
 
-const plainPages = ["inbox", "archived", "import"] as const;
+const plainPages = ["inbox", "archived", "import", "usage"] as const;
 
 export function parseRoute(hash: string): Route {
   const [, page, id, tab] = hash.split("/");

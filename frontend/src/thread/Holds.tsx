@@ -1,6 +1,7 @@
 import { Hourglass, Power, ScrollText, SquareTerminal } from "lucide-react";
 import { useAction, useHarnesses, useKind } from "../api/queries";
 import type { Conversation, Target } from "../api/types";
+import { BudgetNotice, SlotNotice } from "../budget/Notice";
 import { Notice } from "../composer/Shelf";
 import { useStore } from "../state/store";
 import { handOff } from "../tabs/Handoff";
@@ -38,6 +39,10 @@ function Obstacle({ target, conversation }: Props) {
       return null;
     case "quota":
       return <Quota target={target} conversation={conversation} label={label} />;
+    case "budget":
+      return <BudgetNotice wait={conversation.wait} />;
+    case "slot":
+      return <SlotNotice />;
     case "terminal":
       return (
         <Notice icon={SquareTerminal} actions={<Button onClick={back}>Back to chat</Button>}>

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { call, hasCode, messageOf } from "../api/client";
 import { copyText } from "../api/desktop";
 import type { Thread } from "../api/types";
+import { limitAction } from "../budget/open";
 import { draftFor } from "../composer/draft";
 import { focusComposer } from "../composer/useField";
 import { contestActions } from "../contest/contest";
@@ -48,6 +49,7 @@ export function threadActions(thread: Thread): Action[] {
     ...(thread.worktree?.state === "ready" && !thread.archived
       ? [{ label: "Run setup again", icon: RotateCw, run: () => call("worktree.setup", { thread: thread.id }) }]
       : []),
+    limitAction(thread.id),
     ...contestActions(thread),
     ...exportActions(thread),
     archiveAction(thread),
