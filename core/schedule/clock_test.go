@@ -33,28 +33,39 @@ func noEnviron(context.Context) ([]string, error) {
 	return nil, errors.New("only the queueing matters here")
 }
 
+// idleEngine queues prompts in a real store, and runs none of them.
+func idleEngine(t *testing.T) *conversation.Engine {
+	home := platform.Home(t.TempDir())
+	must(0, home.Create())
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	db := must(store.Open(ctx, home.State("osmia.db")))
+	engine := must(conversation.New(ctx, conversation.Config{
+		Store: db, Home: home, Workspaces: workspace.Workspaces{Store: db, Home: home}, Harnesses: func() harness.Catalog {
+			return harness.Catalog{{HarnessKind: wire.HarnessKind{Name: "claude", Enabled: true}}}
+		},
+		Snapshots:   &snapshot.Snapshots{Store: db, Home: home, Git: git.Git{Environ: noEnviron}},
+		Attachments: attachment.Attachments{Store: db, Home: home},
+		Terminals:   must(terminal.New(ctx, terminal.Config{Store: db, Home: home})),
+		Settings:    func() (settings.Settings, error) { return settings.Default(), nil },
+		Environ:     noEnviron,
+	}))
+	cancel()
+	engine.Wait()
+	t.Cleanup(func() { must(0, engine.Store.Close()) })
+	return engine
+}
+
 // Timers stand still while a machine sleeps, and the wall clock jumps.
 func TestACallbackFiresOnTimeOrSoonAfterASleep(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		home := platform.Home(t.TempDir())
-		must(0, home.Create())
 		ctx, cancel := context.WithCancel(t.Context())
-		db := must(store.Open(ctx, home.State("osmia.db")))
-		engine := must(conversation.New(ctx, conversation.Config{
-			Store: db, Home: home, Workspaces: workspace.Workspaces{Store: db, Home: home}, Harnesses: func() harness.Catalog {
-				return harness.Catalog{{HarnessKind: wire.HarnessKind{Name: "claude", Enabled: true}}}
-			},
-			Snapshots:   &snapshot.Snapshots{Store: db, Home: home, Git: git.Git{Environ: noEnviron}},
-			Attachments: attachment.Attachments{Store: db, Home: home},
-			Terminals:   must(terminal.New(ctx, terminal.Config{Store: db, Home: home})),
-			Settings:    func() (settings.Settings, error) { return settings.Default(), nil },
-			Environ:     noEnviron,
-		}))
+		engine := idleEngine(t)
 		var slept atomic.Int64
 		schedules := New(engine, func() time.Time { return time.Now().Add(time.Duration(slept.Load())) })
 		var clock sync.WaitGroup
 		clock.Go(func() { schedules.Run(ctx) })
-		defer func() { cancel(); clock.Wait(); engine.Wait(); must(0, db.Close()) }()
+		defer func() { cancel(); clock.Wait() }()
 
 		target := wire.Destination{Thread: must(engine.CreateThread(ctx, conversation.Caller{}, wire.NewThread{})).ID}
 		add := func(when string) string {

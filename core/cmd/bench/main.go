@@ -38,6 +38,7 @@ var benchmarks = slices.Concat([]benchmark{
 	{"complete", fileCompletion},
 	{"forecast", forecastCost},
 	{"usage", usageReports},
+	{"schedules", scheduleLoad},
 }, worktreeBenchmarks, rewindBenchmarks, changesBenchmarks, searchBenchmarks, importBenchmarks)
 
 func main() {
