@@ -25,13 +25,13 @@ func threads(bed *testbed.Bed, archived bool) []wire.Thread {
 	return testbed.Call(bed, wire.ListThreads, wire.ThreadFilter{Archived: archived})
 }
 
-// midway starts a long import, and returns its thread once part of it is stored.
+// midway starts a long import, and returns its thread once at least part of it is stored.
 func midway(t *testing.T, bed *testbed.Bed) (partial wire.Thread) {
 	save(t, bed, "long", longTurns, 2000)
 	bed.Start()
 	testbed.Call(bed, wire.StartImport, wire.ImportOrder{Sessions: []string{"long"}})
 	bed.Await("the first batch", func() bool {
-		for _, partial = range threads(bed, true) {
+		for _, partial = range append(threads(bed, true), threads(bed, false)...) {
 			return len(bed.Drive(partial).Log()) > 0
 		}
 		return false

@@ -17,6 +17,8 @@ const (
 	// maxAttempts keeps a session that brings the daemon down from doing so for ever.
 	maxAttempts = 5
 	retryPause  = 5 * time.Second
+	// garbagePercent replaces Go's 100 during an import, whose long lines would otherwise double the heap.
+	garbagePercent = 30
 )
 
 // Run carries out the orders, those from before a restart too, until the context ends.
@@ -59,6 +61,7 @@ func (im *Importer) drain(ctx context.Context) error {
 // carryOut imports one session, or records why it cannot be. It fails only if the order is still to be done.
 func (im *Importer) carryOut(ctx context.Context, order store.Import) error {
 	defer im.report("", 0)
+	defer debug.SetGCPercent(debug.SetGCPercent(garbagePercent))
 	if err := im.discard(ctx, order.Thread); err != nil {
 		return err
 	}

@@ -100,7 +100,7 @@ func (w *writer) finish(ctx context.Context) error {
 			return err
 		}
 	}
-	note := fmt.Sprintf("Imported from %s. The next prompt goes on in a copy of the session, and the original stays as it is.", w.kind.Label)
+	note := fmt.Sprintf("Imported from %s. New prompts go to a copy of the session.", w.kind.Label)
 	if w.anchor == "" {
 		note = fmt.Sprintf("Imported from %s, which cannot copy this session. The next prompt starts a fresh one with a brief of the above.", w.kind.Label)
 	}

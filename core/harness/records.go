@@ -11,10 +11,10 @@ import (
 const (
 	// MaxText is how much of one string Records keeps.
 	MaxText = 4 << 20
-	// Once a line has crowdedLine bytes, its further strings keep only crowdedText. Past maxLine it is dropped.
-	crowdedLine = 2 * MaxText
-	crowdedText = 1 << 10
-	maxLine     = 3 * MaxText
+	// Each string may take half of what its line has left of lineBudget, and always minText. Past maxLine the line is lost.
+	lineBudget = 2*MaxText + 64<<10
+	minText    = 1 << 10
+	maxLine    = lineBudget + 1<<20
 
 	// CutMark ends a string that was too long.
 	CutMark = " [The rest is too long to import.]"
@@ -73,10 +73,7 @@ func (c *clipper) add(piece []byte) {
 	for _, b := range piece {
 		switch {
 		case !c.quoted:
-			c.quoted, c.room = b == '"', MaxText
-			if len(c.line) > crowdedLine {
-				c.room = crowdedText
-			}
+			c.quoted, c.room = b == '"', max(min((lineBudget-len(c.line))/2, MaxText), minText)
 		case c.escape < 0 && b == 'u':
 			c.escape = 4
 		case c.escape != 0:

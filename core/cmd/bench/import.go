@@ -16,7 +16,7 @@ import (
 
 const (
 	// importTurns come to 500 MB, with outputs that are mostly a few KB, often 40 KB and sometimes 3 MB.
-	importTurns   = 25_200
+	importTurns   = 26_000
 	listedCount   = 3000
 	importCeiling = 100
 )

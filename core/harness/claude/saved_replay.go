@@ -79,6 +79,10 @@ func (r *replayer) read(line []byte) error {
 		}
 	}
 	out := r.entry(&e.entry, "")
+	// A command or a compaction after a turn is no part of it.
+	if r.Screen.Answered && slices.ContainsFunc(out, func(event harness.Event) bool { _, is := event.(harness.Notice); return is }) {
+		out = append(r.settle(), out...)
+	}
 	// Older versions saved a reply before they knew why it stopped.
 	if said := e.Message; e.Type == "assistant" && said.Stop == "" && !e.Aborted && len(said.Content) > 0 {
 		r.Screen.Answered = said.Content[len(said.Content)-1].Type == "text"

@@ -10,6 +10,9 @@ import (
 	"osmia/core/harness"
 )
 
+// shortEntry is about the fewest bytes that Claude Code writes for an entry.
+const shortEntry = 400
+
 // tree is the shape of a transcript, whose entries each name their parent. Going back to an earlier prompt
 // starts a branch, and the session is the path to the latest message. It takes about 30 bytes an entry.
 type tree struct {
@@ -26,7 +29,10 @@ type node struct {
 }
 
 func readTree(ctx context.Context, path string, size int64, progress func(end int64) error) (*tree, error) {
-	t, seed, leaf, count := &tree{}, maphash.MakeSeed(), int32(-1), int32(0)
+	// Room that stays unused costs no memory, where growing would briefly double it.
+	room := min(size/shortEntry, 1<<21)
+	t := &tree{nodes: make([]node, 0, room), byID: make([]int32, 0, room)}
+	seed, leaf, count := maphash.MakeSeed(), int32(-1), int32(0)
 	err := harness.Records(path, size, func(line []byte, end int64) error {
 		count++
 		var link struct {

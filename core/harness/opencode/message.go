@@ -59,6 +59,7 @@ type part struct {
 	State               struct {
 		Status, Output, Error string
 		Input                 object
+		Time                  struct{ Start int64 }
 		Metadata              struct {
 			SessionID string
 			// Exit is null for a command that was stopped or timed out.

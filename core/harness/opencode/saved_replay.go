@@ -110,26 +110,24 @@ func (r *replayer) message(ctx context.Context, session string, m *savedMessage,
 	return r.say(time.Time{}, events{harness.Anchor{ID: m.ID}})
 }
 
-func (r *replayer) parts(ctx context.Context, message string, each func(*savedPart, time.Time) error) error {
+func (r *replayer) parts(ctx context.Context, message string, each func(*savedPart) error) error {
 	var id string
-	var created int64
 	var data []byte
-	query := "SELECT id, time_created, data FROM part WHERE message_id = ? ORDER BY id"
-	return eachRow(ctx, r.tx, query, []any{message}, []any{&id, &created, &data}, func() error {
+	query := "SELECT id, data FROM part WHERE message_id = ? ORDER BY id"
+	return eachRow(ctx, r.tx, query, []any{message}, []any{&id, &data}, func() error {
 		var p savedPart
 		if decode(data, &p) != nil {
 			return nil
 		}
 		p.ID, p.MessageID = id, message
-		// A fork's rows are as new as the fork, but its parts keep their own times.
-		return each(&p, time.UnixMilli(cmp.Or(p.Time.End, created)))
+		return each(&p)
 	})
 }
 
 func (r *replayer) prompt(ctx context.Context, message string, at time.Time) error {
 	var said []string
 	out := r.settle()
-	err := r.parts(ctx, message, func(p *savedPart, _ time.Time) error {
+	err := r.parts(ctx, message, func(p *savedPart) error {
 		switch {
 		case p.Type == "text" && !p.Synthetic:
 			said = append(said, p.Text)
@@ -148,7 +146,9 @@ func (r *replayer) prompt(ctx context.Context, message string, at time.Time) err
 
 func (r *replayer) reply(ctx context.Context, session string, m *savedMessage) error {
 	r.Turn.Replies[session] = m.info
-	return r.parts(ctx, m.ID, func(p *savedPart, at time.Time) error {
+	return r.parts(ctx, m.ID, func(p *savedPart) error {
+		// The times of a part's row are those of its copying, if the session is a fork.
+		at := time.UnixMilli(cmp.Or(p.Time.End, p.State.Time.Start))
 		// Text that was cut short has no end, and no more of it will come.
 		p.Time.End = max(p.Time.End, 1)
 		out, child := r.part(session, &p.part), p.State.Metadata.SessionID
