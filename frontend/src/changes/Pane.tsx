@@ -172,9 +172,9 @@ function Stopped({ thread, at, standing }: PartProps & { thread: Thread; standin
     <div
       role="group"
       aria-label="Conflicts"
-      className="flex flex-wrap items-center gap-1.5 border-b border-line bg-accent-wash py-2 pr-2 pl-3.5"
+      className="flex items-center gap-1.5 border-b border-line bg-accent-wash py-2 pr-2 pl-3.5"
     >
-      <p role="status" className="flex-[1_1_11rem]">
+      <p role="status" className="flex-1">
         {conflicts
           ? `The ${standing.operation} has conflicts in ${count(conflicts, "file")}.`
           : `The ${standing.operation} is ready to continue.`}

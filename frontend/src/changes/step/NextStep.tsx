@@ -4,6 +4,7 @@ import type { Thread } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { Spinner } from "../../ui/Empty";
 import { count } from "../../ui/format";
+import { useNarrow } from "../../ui/media";
 import { ButtonMenu, perform } from "../../ui/Menu";
 import { refresh } from "../live";
 import type { FolderRef, Standing } from "../types";
@@ -28,7 +29,8 @@ export function NextStep({ thread, at, standing }: { thread: Thread; at: FolderR
   });
   const steps = stepsFor(thread, at, standing);
   const next = steps.find((step) => step.next === standing.next);
-  const main = doing ?? next?.short;
+  // A phone's title bar has room for the menu alone.
+  const main = !useNarrow() && (doing ?? next?.short);
   const trigger = (
     <Button
       look="quiet"
@@ -36,7 +38,7 @@ export function NextStep({ thread, at, standing }: { thread: Thread; at: FolderR
       title="Git actions"
       className={`gap-0.5! px-1.5! ${main ? "rounded-l-none border-l border-line" : ""}`}
     >
-      {!main && <GitBranch />}
+      {!main && (doing ? <Spinner /> : <GitBranch />)}
       <ChevronDown className="size-3" />
     </Button>
   );
@@ -56,7 +58,7 @@ export function NextStep({ thread, at, standing }: { thread: Thread; at: FolderR
           className="rounded-r-none text-ink!"
           onClick={() => !doing && next && perform(next)}
         >
-          {doing ? <Spinner /> : next && <next.icon className="narrow:hidden" />}
+          {doing ? <Spinner /> : next && <next.icon />}
           {main}
         </Button>
       )}

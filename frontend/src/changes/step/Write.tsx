@@ -38,7 +38,7 @@ function Commit(props: Props) {
     if (andPush) void push(at);
     else tell(`Committed “${subject}”`, output);
   }
-  const files = staged && !all ? count(staged, "staged file") : count(changed, "file");
+  const files = staged && !all ? `${staged} staged of ${count(changed, "file")}` : count(changed, "file");
   return (
     <Form
       {...props}

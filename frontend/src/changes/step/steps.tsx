@@ -99,14 +99,15 @@ function settling(thread: Thread, at: FolderRef, { operation, conflicts }: Stand
       settles: true,
       run: resolve,
     },
-    operation && {
-      label: `Continue the ${operation}`,
-      short: "Continue",
-      icon: Play,
-      next: "continue",
-      settles: true,
-      run: () => working(at, "Continuing…", async () => merged(at, await act("repo.continue", at))),
-    },
+    operation &&
+      !conflicts?.length && {
+        label: `Continue the ${operation}`,
+        short: "Continue",
+        icon: Play,
+        next: "continue",
+        settles: true,
+        run: () => working(at, "Continuing…", async () => merged(at, await act("repo.continue", at))),
+      },
     operation && {
       label: `Abort the ${operation}…`,
       short: "Abort…",
