@@ -51,7 +51,7 @@ func (f *Forecaster) Forecast(ctx context.Context, threads []wire.Thread, query 
 	out := &report{only: query.Thread, Forecast: wire.Forecast{Conflicts: []wire.Clash{}, Unchecked: []wire.Unchecked{}}}
 	for _, group := range f.gather(ctx, threads, out) {
 		if slices.ContainsFunc(group, out.covers) {
-			group[0].repository.forecast(ctx, group, query.Lazy, out)
+			mergeAll(ctx, sidesOf(ctx, group, query.Lazy, out), out)
 		}
 	}
 	return out.Forecast, ctx.Err()
@@ -91,8 +91,8 @@ func (f *Forecaster) gather(ctx context.Context, threads []wire.Thread, out *rep
 	return groups
 }
 
-func (r *repository) forecast(ctx context.Context, group []*checkout, lazy bool, out *report) {
-	sides := r.sides(ctx, group, lazy, out)
+// mergeAll tries each side with its base, and with each other side.
+func mergeAll(ctx context.Context, sides []side, out *report) {
 	for i, ours := range sides {
 		if ours.tip != "" && out.covers(ours.checkout) {
 			files, err := ours.conflicts(ctx, ours.work, ours.tip)
@@ -105,9 +105,9 @@ func (r *repository) forecast(ctx context.Context, group []*checkout, lazy bool,
 	}
 }
 
-// sides looks at each checkout, and leaves out those with nothing to merge.
-func (r *repository) sides(ctx context.Context, group []*checkout, lazy bool, out *report) []side {
-	all, unready := branches{}, r.prepare(group)
+// sidesOf looks at each checkout of one repository, and leaves out those with nothing to merge.
+func sidesOf(ctx context.Context, group []*checkout, lazy bool, out *report) []side {
+	all, unready := branches{}, group[0].prepare(group)
 	if unready == nil {
 		all, unready = readBranches(ctx, group[0].repo)
 	}

@@ -42,18 +42,15 @@ type checkout struct {
 
 // rootOf is the top of the working tree that a thread is in, or empty. It starts no process.
 func (f *Forecaster) rootOf(thread wire.Thread) (string, error) {
-	if _, err := os.Stat(thread.Dir); err != nil {
-		if thread.Worktree == nil {
-			return "", nil
-		}
-		return "", errors.New("its worktree is missing")
-	}
 	// A private folder is no part of a repository around the data folder, such as one of dotfiles.
 	work, _ := filepath.EvalSymlinks(f.home.Work())
 	for dir := thread.Dir; dir != work && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
 			return dir, nil
 		}
+	}
+	if thread.Worktree != nil {
+		return "", errors.New("its worktree is missing")
 	}
 	return "", nil
 }
