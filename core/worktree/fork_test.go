@@ -1,6 +1,7 @@
 package worktree_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -47,6 +48,7 @@ func TestHarnesses(t *testing.T) {
 			fork := r.thread("thread", "fork", thread.ID, "--worktree")
 			fork.Ask("!run echo $OSMIA_PORT > port")
 			r.has(r.repo, "port", absent)
+			r.has(fork.Dir, "port", fmt.Sprintln(fork.Worktree.Port))
 			requests := r.Model.Requests()
 			r.same("its own history", slices.Contains(requests[len(requests)-1].Prompts(), "before the fork"), true)
 
