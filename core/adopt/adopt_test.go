@@ -123,3 +123,17 @@ func TestImportingRunsNothingOfTheFolders(t *testing.T) {
 		t.Fatalf("%v, %+v", err, thread.Thread)
 	}
 }
+
+func TestASessionInOneOfOsmiasWorktreesSharesIt(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t)
+	bed.Commit(bed.Dir, "README", "A shop")
+	var first wire.Thread
+	bed.JSON(&first, "thread", "new", "--dir", bed.Dir, "--worktree", "--harness", "demo")
+	_, err := bed.WriteTranscript("inside", first.Dir, 1, func(int) int { return 2 })
+	ok(t, err)
+	sessions(bed)
+	bed.Run("thread", "delete", first.ID)
+	_, err = os.Stat(filepath.Join(first.Dir, "README"))
+	ok(t, err)
+}

@@ -117,5 +117,5 @@ func (im *Importer) discard(ctx context.Context, thread string) error {
 			return err
 		}
 	}
-	return im.engine.Delete(ctx, wire.ThreadDeletion{ThreadRef: wire.ThreadRef{Thread: thread}, Force: true})
+	return im.engine.Delete(ctx, wire.ThreadDeletion{ThreadRef: wire.ThreadRef{Thread: thread}})
 }

@@ -51,7 +51,7 @@ func (w *writer) begin(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return w.engine.Store.Write(ctx, func(tx *store.Tx) error { return w.adoptee.Insert(ctx, tx, w.items[0].Time) })
+	return w.engine.Store.Write(ctx, func(tx *store.Tx) error { return w.engine.AddAdoptee(ctx, tx, w.adoptee, w.items[0].Time) })
 }
 
 // flush commits the waiting items, and with them whatever also does.

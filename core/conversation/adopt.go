@@ -39,10 +39,10 @@ func (e *Engine) PrepareAdoptee(ctx context.Context, id, kind, title, dir string
 	return Adoptee{Thread: thread, Tab: tab}, nil
 }
 
-// Insert adds the thread, archived until Adopt.
-func (a Adoptee) Insert(ctx context.Context, tx *store.Tx, created time.Time) error {
+// AddAdoptee inserts the thread, archived until Adopt.
+func (e *Engine) AddAdoptee(ctx context.Context, tx *store.Tx, a Adoptee, created time.Time) error {
 	a.Thread.Created, a.Thread.Active = created.UnixMilli(), created.UnixMilli()
-	return cmp.Or(tx.AddThread(ctx, a.Thread), tx.AddConversation(ctx, a.Tab), tx.SetArchived(ctx, true, a.Thread.ID))
+	return cmp.Or(e.addThread(ctx, tx, a.Thread, store.Worktree{}), tx.AddConversation(ctx, a.Tab), tx.SetArchived(ctx, true, a.Thread.ID))
 }
 
 // Inheritance is where an outside session stood at its end.
