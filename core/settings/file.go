@@ -1,13 +1,10 @@
 package settings
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"sync"
 
+	"osmia/core/platform"
 	"osmia/core/wire"
 )
 
@@ -62,37 +59,9 @@ func (f *File) Edit(edit wire.SettingsEdit) (Settings, error) {
 		}
 	}
 	if text != f.text {
-		if err := replace(f.Path, text); err != nil {
+		if err := platform.ReplaceFile(f.Path, text, 0o600); err != nil {
 			return current, fmt.Errorf("writing the settings: %w", err)
 		}
 	}
 	return f.read()
-}
-
-// replace swaps the file's content in one step. A link into someone's dotfiles stays a link.
-func replace(path, text string) error {
-	mode := fs.FileMode(0o600)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".settings-*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(draft.Name()) }()
-	_, err = draft.WriteString(text)
-	if err := errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(draft.Name(), path); err != nil {
-		return err
-	}
-	dir, err := os.Open(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
 }

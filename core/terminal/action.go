@@ -37,7 +37,7 @@ func (t *Terminals) RunAction(ctx context.Context, thread wire.Thread, folder st
 	}
 	command := strings.TrimSpace(strings.ReplaceAll(action.Command, "\r\n", "\n"))
 	spec.Env = append(spec.Env, envCommand+"="+command)
-	terminal, err := t.launch(ctx, rowFor(thread, spec, action.Name), spec, false)
+	terminal, err := t.launch(ctx, rowFor(thread, spec, strings.Join(strings.Fields(action.Name), " ")), spec, false)
 	if err != nil {
 		return terminal, err
 	}

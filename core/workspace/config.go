@@ -64,7 +64,7 @@ func FindAction(thread wire.Thread, in wire.ActionRun) (wire.Action, error) {
 		if action.Name == in.Name && (in.Command == "" || in.Command == action.Command) {
 			return action, nil
 		}
-		if names = append(names, action.Name); strings.EqualFold(action.Name, in.Name) {
+		if names = append(names, action.Name); strings.EqualFold(tidy(action.Name), tidy(in.Name)) {
 			near = append(near, action)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -99,8 +98,8 @@ func checkEdit(edit wire.ConfigEdit) (err error) {
 	for _, action := range edit.Actions {
 		err, words = cmp.Or(err, checkAction(action)), append(words, action.Name, action.Command, action.Icon)
 	}
-	if at := slices.IndexFunc(words, func(word string) bool { return strings.ContainsRune(word, 0) }); at >= 0 {
-		return fmt.Errorf("%.100q has a NUL character; take it out", words[at])
+	for _, word := range words {
+		err = cmp.Or(err, checkText(word))
 	}
 	return err
 }

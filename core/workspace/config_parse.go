@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"path"
 	"path/filepath"
 	"slices"
@@ -174,21 +175,29 @@ func (r *configReader) inside(v value, opening json.Delim, wanted string) (parts
 
 func (r *configReader) words(into *string) func(value) {
 	return func(v value) {
-		if json.Unmarshal(v.raw, into) != nil || strings.ContainsRune(*into, 0) {
-			*into = ""
+		if json.Unmarshal(v.raw, into) != nil {
 			r.fault(v.at, "%s must be text in double quotes", v.name)
+		} else if !r.passes(v, checkText(*into)) {
+			*into = ""
 		}
 	}
 }
 
 func (r *configReader) seconds(into *int) func(value) {
 	return func(v value) {
-		var seconds int
-		_ = json.Unmarshal(v.raw, &seconds) // What is not a whole number stays 0, which is refused.
-		if r.passes(v, checkTimeout(seconds)) {
+		var number float64
+		_ = json.Unmarshal(v.raw, &number) // What is not a number stays 0, which is refused.
+		if seconds := int(math.Ceil(min(max(number, 0), maxTimeout+1))); r.passes(v, checkTimeout(seconds)) {
 			*into = seconds
 		}
 	}
+}
+
+func checkText(text string) error {
+	if strings.ContainsRune(text, 0) {
+		return fmt.Errorf("%.100q has a NUL character; take it out", text)
+	}
+	return nil
 }
 
 func checkTimeout(seconds int) error {

@@ -58,7 +58,7 @@ func TestAProjectFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 	big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(sample)
 	annotated := strings.Replace(sample, "{", `{"$schema": "x", "//": "a note", "shellSetup": null,`, 1)
-	for form, text := range map[string]string{"clean": sample, "BOM": "\ufeff" + sample, "CRLF": crlf, "UTF-16LE": little, "UTF-16BE": big, "annotated": annotated} {
+	for form, text := range map[string]string{"clean": sample, "BOM": "\ufeff" + sample, "CRLF": crlf, "UTF-16LE": little, "UTF-16BE": big, "annotated": annotated, "with a point": strings.Replace(sample, "60", "60.0", 1)} {
 		for _, name := range configNames {
 			if got, err := ReadConfig(folderWith(t, name, text)); err != nil || !reflect.DeepEqual(got, sampleConfig) {
 				t.Errorf("%s, %s: %+v, %v", name, form, got, err)

@@ -14,12 +14,16 @@ import (
 func TestALiveHarnessPicksUpAGrantAndLosesItAgain(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t)
-	web := filepath.Join(bed.User, "café")
+	web, unplugged := filepath.Join(bed.User, "café"), filepath.Join(bed.User, "unplugged")
 	bed.Write(web, "index.html", "")
+	bed.Write(unplugged, "index.html", "")
 	thread := bed.NewThread("claude", wire.ModeEdits)
 	thread.Ask("!say before")
 
-	bed.Run("grant", "add", thread.ID, web)
+	bed.Run("grant", "add", thread.ID, web, unplugged)
+	if err := os.RemoveAll(unplugged); err != nil {
+		t.Fatal(err)
+	}
 	thread.Ask("!write " + web + "/granted yes")
 	requests := bed.Model.Requests()
 	if _, err := os.Stat(web + "/granted"); err != nil || len(bed.Running("--add-dir")) == 0 {
@@ -29,7 +33,7 @@ func TestALiveHarnessPicksUpAGrantAndLosesItAgain(t *testing.T) {
 		t.Error("the harness lost its session")
 	}
 
-	bed.Run("grant", "rm", thread.ID, web)
+	bed.Run("grant", "rm", thread.ID, web, unplugged)
 	prompt := thread.Send("!write " + web + "/revoked yes")
 	thread.Answer(wire.AnswerDeny)
 	thread.Finish(prompt)

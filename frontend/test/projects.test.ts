@@ -1,8 +1,11 @@
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { expectAccessible } from "./axe";
 import { button, rig } from "./rig";
 import { shows } from "./terminalPane";
@@ -36,6 +39,16 @@ test("a project is made as a new folder and as a clone, and a failed clone says 
   await button(dialog, "Clone").click();
   await dialog.getByRole("alert").getByText("could not be cloned").waitFor();
   await expectAccessible(page, "clone");
+
+  const silent = createServer().listen(0, "127.0.0.1");
+  onTestFinished(() => void silent.close());
+  await once(silent, "listening");
+  await dialog.getByLabel("Repository URL").fill(`http://127.0.0.1:${(silent.address() as AddressInfo).port}/slow.git`);
+  await button(dialog, "Clone").click();
+  await dialog.getByText("Connecting…").waitFor();
+  await button(dialog, "Stop").click();
+  await dialog.getByRole("progressbar").waitFor({ state: "detached" });
+
   await dialog.getByLabel("Repository URL").fill(origin);
   await button(dialog, "Clone").click();
   await page.getByText("What should we do in copy?").waitFor();
@@ -79,6 +92,10 @@ test("project settings edit the folders and the file, and overwrite nothing unse
   await button(page.getByRole("group", { name: api }), "Take out of the project").click();
   await expect.poll(() => lab.daemon.call("project.list", {})).toContainEqual({ id, name: "Shop", folders: [web] });
   expect(existsSync(file)).toBe(true);
+
+  await teardown.fill("left in a hurry");
+  await page.evaluate(() => (location.hash = "#/inbox"));
+  await expect.poll(() => readFile(join(web, ".osmia.json"), "utf8")).toContain("left in a hurry");
 });
 
 test("the picked folder decides which actions run, and where terminals open", async () => {

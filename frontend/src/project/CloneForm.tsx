@@ -1,8 +1,8 @@
 import { Dialog } from "@base-ui/react/dialog";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import { call, type Output } from "../api/client";
-import { queries, useAction } from "../api/queries";
+import { queries } from "../api/queries";
 import { Button } from "../ui/Button";
 import { baseName, sentence } from "../ui/format";
 import { closeModal } from "../ui/Modal";
@@ -45,6 +45,8 @@ export function CloneForm() {
     closeModal();
     draftIn(made);
   }, [made]);
+  const leave = useEffectEvent(() => mine && running(mine) && follow(mine.id).catch(report));
+  useEffect(() => () => void leave(), []);
 
   if (mine && !mine.failure) {
     return (
@@ -52,9 +54,7 @@ export function CloneForm() {
         <Progress clone={mine} dropped={start.reset} />
         <div className="mt-5 flex items-center justify-between gap-4">
           <p className="text-sm text-muted">It goes on if you close this.</p>
-          <Dialog.Close render={<Button autoFocus />} onClick={() => follow(mine.id).catch(report)}>
-            Close
-          </Dialog.Close>
+          <Dialog.Close render={<Button autoFocus />}>Close</Dialog.Close>
         </div>
       </>
     );
@@ -72,9 +72,9 @@ export function CloneForm() {
 }
 
 function Progress({ clone, dropped }: { clone: Clone; dropped?: () => void }) {
-  const drop = useAction("clone.drop");
   function stop() {
-    drop.mutate({ id: clone.id }, { onSuccess: () => (dropped?.(), queries.invalidateQueries(list)) });
+    dropped?.();
+    call("clone.drop", { id: clone.id }).then(() => queries.invalidateQueries(list), report);
   }
   return (
     <div role="group" aria-label={baseName(clone.dir)} className="mt-2 flex items-center gap-4 rounded-lg bg-hover p-3">
@@ -94,9 +94,7 @@ function Progress({ clone, dropped }: { clone: Clone; dropped?: () => void }) {
           </>
         )}
       </div>
-      <Button disabled={drop.isPending} onClick={stop}>
-        {clone.failure ? "Dismiss" : "Stop"}
-      </Button>
+      <Button onClick={stop}>{clone.failure ? "Dismiss" : "Stop"}</Button>
     </div>
   );
 }

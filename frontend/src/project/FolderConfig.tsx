@@ -134,7 +134,7 @@ function Setting({ label, detail, placeholder, short, value, save }: SettingProp
       <div className="min-w-0 flex-1">
         <div className="flex items-center gap-2">
           <label htmlFor={id}>{label}</label>
-          {saving.isSuccess && typed === undefined && (
+          {saving.isSuccess && saving.variables.trim() === text.trim() && (
             <span role="status" className="flex items-center gap-1 text-sm text-muted">
               <Check className="size-3" />
               Saved
