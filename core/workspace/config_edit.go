@@ -157,7 +157,7 @@ func editedActions(raw json.RawMessage, actions []wire.Action) json.RawMessage {
 		entry.setText("icon", action.Icon)
 		origins[i] = entry.json()
 	}
-	return encode(append(origins, unread...))
+	return encode(slices.Concat(origins, unread))
 }
 
 // split is the values in an object or a list. Anything else has none.

@@ -29,7 +29,9 @@ func TestALiveHarnessPicksUpAGrantAndLosesItAgain(t *testing.T) {
 	if _, err := os.Stat(web + "/granted"); err != nil || len(bed.Running("--add-dir")) == 0 {
 		t.Errorf("the harness was not given the folder: %v", err)
 	}
-	if !slices.ContainsFunc(requests, func(r testbed.Request) bool { return len(r.Prompts()) == 2 && strings.Contains(r.Prompts()[0], "before") }) {
+	if !slices.ContainsFunc(requests, func(r testbed.Request) bool {
+		return len(r.Prompts()) == 2 && strings.Contains(r.Prompts()[0], "before")
+	}) {
 		t.Error("the harness lost its session")
 	}
 

@@ -17,7 +17,7 @@ import { call } from "../api/client";
 import type { HarnessKind, Project, Thread } from "../api/types";
 import { changesCommands } from "../changes/commands";
 import { findAction } from "../find/finding";
-import { addFolder, draftIn, otherWaysToAdd, projectHref } from "../project/actions";
+import { addFolder, draftIn, grantAction, otherWaysToAdd, projectHref } from "../project/actions";
 import { runnable } from "../project/run";
 import { openRewind } from "../rewind/open";
 import { themes } from "../settings/themes";
@@ -89,7 +89,7 @@ function openThreadActions(thread: Thread): Action[] {
   };
   return [
     ...(isBusy(conversationOf(thread)) ? [stop] : []),
-    ...(thread.archived ? [] : [terminal, ...runnable(thread), ...rewindActions()]),
+    ...(thread.archived ? [] : [terminal, ...runnable(thread), grantAction(thread), ...rewindActions()]),
     ...changesCommands(thread),
     findAction,
     ...placeActions(thread),

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Folder, FolderMinus, FolderPlus, Play, TriangleAlert } from "lucide-react";
+import { Folder, FolderMinus, Play, TriangleAlert } from "lucide-react";
 import { useEffect } from "react";
 import { call } from "../api/client";
 import type { Thread } from "../api/types";
@@ -8,7 +8,7 @@ import { IconButton } from "../ui/Button";
 import { sentence } from "../ui/format";
 import { ButtonMenu, grouped, perform, Picker, type Action } from "../ui/Menu";
 import { offerUndo } from "../ui/toast";
-import { chooseFolder, projectSettings } from "./actions";
+import { grant, grantAction, projectSettings } from "./actions";
 import { labelAmong } from "./labels";
 import { pickFolder, usePickedFolder } from "./picked";
 import { actionList, runnable } from "./run";
@@ -26,13 +26,12 @@ export function FolderPicker({ thread }: { thread: Thread }) {
     label: index === 0 && isPrivate ? "Private folder" : labelAmong(index === 0 ? own : folder, sources),
     detail: folder,
   }));
-  const grant = (folder: string) => call("thread.grant", { thread: thread.id, add: [folder] });
   async function revoke(folder: string) {
     await call("thread.grant", { thread: thread.id, remove: [folder] });
-    offerUndo(`Revoked ${labelAmong(folder, sources)}`, () => grant(folder));
+    offerUndo(`Revoked ${labelAmong(folder, sources)}`, () => grant(thread, folder));
   }
   const actions: Action[] = [
-    { label: "Grant a folder…", icon: FolderPlus, run: () => chooseFolder("Grant a folder", "Grant", grant) },
+    grantAction(thread),
     ...choices.slice(1).map(({ value, label }) => ({
       label: `Revoke ${label}`,
       icon: FolderMinus,
@@ -44,6 +43,7 @@ export function FolderPicker({ thread }: { thread: Thread }) {
     <Picker
       label="Folder"
       icon={Folder}
+      terse
       value={picked}
       choices={choices}
       onChange={(folder) => pickFolder(thread, folder)}

@@ -1,7 +1,7 @@
 import { CloudDownload, FolderMinus, FolderPlus, Pencil, Settings, SquarePen } from "lucide-react";
 import { call } from "../api/client";
 import { desktop } from "../api/desktop";
-import type { Project } from "../api/types";
+import type { Project, Thread } from "../api/types";
 import { usePrefs } from "../state/prefs";
 import { navigate } from "../state/route";
 import { newThread } from "../thread/actions";
@@ -43,15 +43,23 @@ export const otherWaysToAdd: Action[] = [
 export const trust = "Agents work in this folder and may run its scripts and hooks, so add only one that you trust.";
 
 /** Asks for a folder, with the system's dialog where there is one. */
-export async function chooseFolder(title: string, confirm: string, use: (folder: string) => Promise<unknown>) {
+export async function chooseFolder(title: string, confirm: string, take: (folder: string) => Promise<unknown>) {
   if (desktop) {
     const folder = await desktop.PickFolder();
-    if (folder) await use(folder);
+    if (folder) await take(folder);
     return;
   }
   const field = { label: "Folder path", placeholder: "~/code/my-project" };
-  showModal(<Ask title={title} description={trust} field={field} confirm={confirm} submit={use} />);
+  showModal(<Ask title={title} description={trust} field={field} confirm={confirm} submit={take} />);
 }
+
+export const grant = (thread: Thread, folder: string) => call("thread.grant", { thread: thread.id, add: [folder] });
+
+export const grantAction = (thread: Thread): Action => ({
+  label: "Grant a folder…",
+  icon: FolderPlus,
+  run: () => chooseFolder("Grant a folder", "Grant", (folder) => grant(thread, folder)),
+});
 
 export function askToRename({ id: project, name }: Project) {
   showModal(
