@@ -35,7 +35,7 @@ stage_macos() {
 }
 
 stage_go() {
-  need_commands git fish zsh python3
+  need_commands git git-lfs fish zsh python3
   # Claude Code's sandbox.
   on_mac || { has bwrap && has socat; } || need_debian bubblewrap socat
   need_desktop
