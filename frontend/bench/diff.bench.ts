@@ -4,8 +4,8 @@ import { makeRepository, manyFiles, source } from "../test/repository";
 import { median, millis, quantile, type Bench } from "./figure";
 
 const files = 3000;
-const rounds = 7;
-const frames = 300;
+const rounds = 5;
+const frames = 200;
 /** A brisk flick: 3,600 pixels a second. */
 const pixelsPerFrame = 60;
 
@@ -13,17 +13,14 @@ const pixelsPerFrame = 60;
 async function timeOpen(page: Page) {
   await page.reload();
   await page.getByRole("group", { name: "Next step" }).waitFor();
-  const took = await page
-    .getByRole("button", { name: "Changes", exact: true })
-    .evaluate(async (button: HTMLElement) => {
-      const began = performance.now();
-      button.click();
-      do await new Promise(requestAnimationFrame);
-      while (!document.querySelector(".diff-row") || document.querySelector("section[aria-busy=true]"));
-      await new Promise((painted) => setTimeout(painted));
-      return performance.now() - began;
-    });
-  return took;
+  return page.getByRole("button", { name: "Changes", exact: true }).evaluate(async (button: HTMLElement) => {
+    const began = performance.now();
+    button.click();
+    do await new Promise(requestAnimationFrame);
+    while (!document.querySelector(".diff-row") || document.querySelector("section[aria-busy=true]"));
+    await new Promise((painted) => setTimeout(painted));
+    return performance.now() - began;
+  });
 }
 
 /** The time between frames while the diff scrolls by that much in each. */

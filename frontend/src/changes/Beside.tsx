@@ -1,5 +1,7 @@
+import { useQuery } from "@tanstack/react-query";
 import { FileDiff } from "lucide-react";
-import { lazy, Suspense, useEffect, type ReactNode } from "react";
+import { useEffect, type ReactNode } from "react";
+import { queries } from "../api/queries";
 import type { Thread } from "../api/types";
 import { usePickedFolder } from "../project/picked";
 import { holdsCommand, keyText } from "../tabs/keys";
@@ -13,8 +15,19 @@ import { useLive, useRefreshes } from "./live";
 import { NextStep } from "./step/NextStep";
 import { toggleChanges, useView } from "./view";
 
-const load = () => import("./Pane");
-const Pane = lazy(load);
+const script = {
+  queryKey: ["changes.script"],
+  queryFn: () => import("./Pane"),
+  staleTime: "static",
+  gcTime: Infinity,
+  structuralSharing: false,
+} as const;
+
+/** Not lazy(): React holds back what follows a Suspense fallback for 300 ms, which is the first screen's whole budget. */
+function Pane(props: { thread: Thread; folder: string }) {
+  const { data } = useQuery({ ...script, throwOnError: true });
+  return data ? <data.default {...props} /> : <Loading label="Looking for changes…" />;
+}
 
 const useOpen = (thread: Thread) => useView(({ open }) => open.includes(thread.id)) && !thread.archived;
 
@@ -42,7 +55,7 @@ export function ChangesButtons({ thread }: { thread: Thread }) {
         icon={FileDiff}
         keys={keyText(changesKey)}
         aria-pressed={useOpen(thread)}
-        onPointerEnter={() => load().catch(() => "the pane reports it")}
+        onPointerEnter={() => queries.prefetchQuery(script)}
         onClick={() => toggleChanges(id)}
       />
     </>
@@ -80,9 +93,7 @@ export function Beside({ thread, children }: { thread: Thread; children: ReactNo
             />
           )}
           <Boundary key={folder}>
-            <Suspense fallback={<Loading label="Looking for changes…" />}>
-              <Pane thread={thread} folder={folder} />
-            </Suspense>
+            <Pane thread={thread} folder={folder} />
           </Boundary>
         </aside>
       )}

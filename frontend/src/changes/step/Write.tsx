@@ -17,18 +17,18 @@ import { placeOf, type FolderRef, type Standing } from "../types";
 import { push } from "./steps";
 import { tell } from "./tell";
 
-interface Props {
+export interface WriteProps {
   at: FolderRef;
   standing: Standing;
   pullRequest?: boolean;
 }
 
 /** Asks for the message of a commit or a pull request, starting from a draft. */
-export default function Write(props: Props) {
+export function Write(props: WriteProps) {
   return props.pullRequest ? <PullRequest {...props} /> : <Commit {...props} />;
 }
 
-function Commit(props: Props) {
+function Commit(props: WriteProps) {
   const { at, standing } = props;
   const { changed, staged, branch, remote } = standing;
   const [all, setAll] = useState(false);
@@ -59,7 +59,7 @@ function Commit(props: Props) {
   );
 }
 
-function PullRequest(props: Props) {
+function PullRequest(props: WriteProps) {
   const { branch, base, ahead, changed } = props.standing;
   async function submit(message: string, draft: boolean) {
     const [title, ...body] = message.split("\n");
@@ -84,7 +84,7 @@ function PullRequest(props: Props) {
   );
 }
 
-interface FormProps extends Props {
+interface FormProps extends WriteProps {
   title: string;
   description: string;
   label: string;

@@ -10,7 +10,7 @@ import {
   Sparkles,
   SquareArrowOutUpRight,
 } from "lucide-react";
-import { lazy, Suspense, type ComponentProps } from "react";
+import type { ComponentProps } from "react";
 import { call, messageOf, type Input, type Output } from "../../api/client";
 import { openOutside } from "../../api/desktop";
 import { queries } from "../../api/queries";
@@ -22,8 +22,7 @@ import { act } from "../live";
 import type { FolderRef, Standing } from "../types";
 import { showScope } from "../view";
 import { tell } from "./tell";
-
-const Write = lazy(() => import("./Write"));
+import type { WriteProps } from "./Write";
 
 export interface Step extends Action {
   /** Its words on a button. */
@@ -66,12 +65,10 @@ const merge = (at: FolderRef, direction: Input<"repo.merge">["direction"], rebas
 
 const ask = (props: ComponentProps<typeof Ask>) => () => showModal(<Ask {...props} />);
 
-const write = (props: ComponentProps<typeof Write>) => () =>
-  showModal(
-    <Suspense>
-      <Write {...props} />
-    </Suspense>,
-  );
+const write = (props: WriteProps) => async () => {
+  const { Write } = await import("./Write");
+  showModal(<Write {...props} />);
+};
 
 export const editorStep = (at: FolderRef): Step => ({
   label: "Open in editor",
