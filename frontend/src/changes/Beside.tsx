@@ -13,7 +13,8 @@ import { Resizer } from "../ui/Resizer";
 import { changesKey } from "./commands";
 import { useLive, useRefreshes } from "./live";
 import { NextStep } from "./step/NextStep";
-import { toggleChanges, useView } from "./view";
+import type { FolderRef } from "./types";
+import { toggleChanges, useScope, useView } from "./view";
 
 const script = {
   queryKey: ["changes.script"],
@@ -26,7 +27,13 @@ const script = {
 /** Not lazy(): React holds back what follows a Suspense fallback for 300 ms, which is the first screen's whole budget. */
 function Pane(props: { thread: Thread; folder: string }) {
   const { data } = useQuery({ ...script, throwOnError: true });
-  return data ? <data.default {...props} /> : <Loading label="Looking for changes…" />;
+  return data ? <data.default {...props} /> : <Starting at={{ thread: props.thread.id, folder: props.folder }} />;
+}
+
+/** Git lists the files while the pane's script loads. */
+function Starting({ at }: { at: FolderRef }) {
+  useLive("changes.list", { ...at, ...useScope(at) });
+  return <Loading label="Looking for changes…" />;
 }
 
 const useOpen = (thread: Thread) => useView(({ open }) => open.includes(thread.id)) && !thread.archived;

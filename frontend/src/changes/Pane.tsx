@@ -26,8 +26,8 @@ import { refresh, useLive, useVisible } from "./live";
 import { Commented } from "./review/Commented";
 import { Outbox } from "./review/Outbox";
 import { editorStep, stepsFor } from "./step/steps";
-import { placeOf, type DiffQuery, type FolderRef, type Standing } from "./types";
-import { showScope, toggleChanges, useView, type Scope } from "./view";
+import type { DiffQuery, FolderRef, Standing } from "./types";
+import { showScope, toggleChanges, useScope, useView, type Scope } from "./view";
 
 /** Commits and fetches made elsewhere may leave the list of files as it was. */
 const standingMillis = 10_000;
@@ -40,10 +40,10 @@ export default function Pane({ thread, folder }: { thread: Thread; folder: strin
   const narrow = useNarrow();
   const full = useView((view) => view.full);
   const standing = useLive("repo.standing", at, standingMillis, false).data;
-  const chosen = useView((view) => view.scopes[placeOf(at)]);
+  const chosen = useScope(at);
   // A plain folder has no commits, but its turns have snapshots.
-  const scope = standing?.repository === false ? "turn" : (chosen?.scope ?? "uncommitted");
-  const commit = scope === "commit" ? chosen?.commit : undefined;
+  const scope = standing?.repository === false ? "turn" : (chosen.scope ?? "uncommitted");
+  const commit = scope === "commit" ? chosen.commit : undefined;
   const query = useMemo<DiffQuery>(() => ({ ...at, scope, commit }), [at, scope, commit]);
   function close() {
     toggleChanges(thread.id);

@@ -24,6 +24,10 @@ export const useView = create<View>()(
   }),
 );
 
+const usual: Scope = { scope: "uncommitted" };
+
+export const useScope = (at: FolderRef) => useView(({ scopes }) => scopes[placeOf(at)] ?? usual);
+
 export const toggleChanges = (thread: string) =>
   useView.setState(({ open }) => ({ open: toggled(open, thread), full: false }));
 
