@@ -130,25 +130,24 @@ func (e *Engine) Delete(ctx context.Context, in wire.ThreadDeletion) error {
 	}
 	ctx = e.lifetime // As for Archive.
 	tree := row.Thread.Worktree
-	if tree.Valid {
-		// Two that share it would each take the other to be staying.
-		defer e.Worktrees.Lock(tree.String)()
+	if tree.Valid || row.Thread.Private {
+		// Two that share a folder would each take the other to be staying.
+		defer e.Worktrees.Lock(cmp.Or(tree.String, row.Thread.Folders[0]))()
 	}
 	thread, err := e.windUp(ctx, row.Thread, in.Force)
-	if err == nil && tree.Valid {
-		err = e.Worktrees.Retire(ctx, tree.String, thread.ID, in.Force)
-	}
-	if err == nil {
-		err = e.Store.Write(ctx, func(tx *store.Tx) error { return tx.DeleteThread(ctx, thread.ID) })
-	}
 	if err != nil {
 		return err
 	}
-	var tabs []string
-	for _, c := range thread.Conversations {
-		tabs = append(tabs, c.ID)
-	}
-	return errors.Join(e.forget(ctx, tabs...), e.Workspaces.Dispose(ctx, row.Thread), e.Worktrees.Release(ctx, tree.String))
+	return e.Worktrees.Retire(ctx, tree.String, thread.ID, in.Force, func() error {
+		if err := e.Store.Write(ctx, func(tx *store.Tx) error { return tx.DeleteThread(ctx, thread.ID) }); err != nil {
+			return err
+		}
+		var tabs []string
+		for _, c := range thread.Conversations {
+			tabs = append(tabs, c.ID)
+		}
+		return errors.Join(e.forget(ctx, tabs...), e.Workspaces.Dispose(ctx, row.Thread))
+	})
 }
 
 // windUp archives a thread that is to be deleted, and refuses if that would lose work.

@@ -25,6 +25,10 @@ func (w *Worktrees) CheckDisposable(ctx context.Context, id string) error {
 		return wire.Errorf(wire.Conflict, "the worktree has been locked; run `git worktree unlock .` in %s, or delete the thread with --force", row.Root)
 	}
 	losses, err := w.losses(ctx, row)
+	return refusal(row, losses, err)
+}
+
+func refusal(row store.Worktree, losses []string, err error) error {
 	if err != nil {
 		return wire.Errorf(wire.Conflict, "git cannot tell what deleting %s would lose (%s); archive the thread instead, or delete it with --force", row.Root, said(err))
 	}
@@ -53,8 +57,13 @@ func (w *Worktrees) losses(ctx context.Context, row store.Worktree) (losses []st
 			return nil, err
 		}
 	}
+	commits, err := strandedCommits(ctx, repo, row)
+	return append(losses, commits...), err
+}
+
+func strandedCommits(ctx context.Context, repo git.Repo, row store.Worktree) (losses []string, err error) {
 	if !exists(row.Repository) {
-		return losses, nil
+		return nil, nil
 	}
 	// The worktree's HEAD counts too: it may be detached, as in a rebase.
 	tips := []string{"refs/heads/" + row.Branch, "worktrees/" + filepath.Base(row.Root) + "/HEAD"}
@@ -73,16 +82,9 @@ func (w *Worktrees) lossesInFolder(ctx context.Context, row store.Worktree) (los
 	}
 	// Without its link to the repository, git would report on one further up.
 	tree = tree.With("GIT_CEILING_DIRECTORIES=" + filepath.Dir(row.Root))
-	paths, err := uncommitted(ctx, tree)
+	paths, err := unsaved(ctx, tree, row)
 	if err != nil {
 		return nil, err
-	}
-	config, _ := workspace.ReadConfig(row.Source)
-	copies, _ := preserved(ctx, tree.In(row.Dir), config.PreservePatterns)
-	for _, name := range copies {
-		if path, _ := filepath.Rel(row.Root, filepath.Join(row.Dir, name)); slices.Contains(paths, path) && sameFile(row.Source, row.Dir, name) {
-			paths = slices.DeleteFunc(paths, func(p string) bool { return p == path })
-		}
 	}
 	if len(paths) > 0 {
 		shown := strings.Join(paths[:min(len(paths), 3)], ", ")
@@ -91,6 +93,16 @@ func (w *Worktrees) lossesInFolder(ctx context.Context, row store.Worktree) (los
 		}
 		losses = append(losses, fmt.Sprintf("%s (%s)", count(len(paths), "uncommitted file"), shown))
 	}
+	listed, err := tree.Run(ctx, "worktree", "list", "--porcelain", "-z")
+	if err != nil {
+		return nil, err
+	}
+	// Harnesses make these for their helpers, often in an ignored folder.
+	for _, line := range splitAtNUL(listed) {
+		if inner, ok := strings.CutPrefix(line, "worktree "+row.Root+"/"); ok && exists(filepath.Join(row.Root, inner)) {
+			losses = append(losses, "the worktree "+inner+" inside it")
+		}
+	}
 	module, err := strandedSubmodule(ctx, tree, sourceRoot(row))
 	if module != "" {
 		losses = append(losses, "unpushed commits in the submodule "+module)
@@ -98,7 +110,29 @@ func (w *Worktrees) lossesInFolder(ctx context.Context, row store.Worktree) (los
 	return losses, err
 }
 
+// unsaved lists the files that exist only here. A preserved one counts, ignored or not, unless the source has the same.
+func unsaved(ctx context.Context, tree git.Repo, row store.Worktree) ([]string, error) {
+	paths, err := uncommitted(ctx, tree)
+	if err != nil || !exists(row.Dir) {
+		return paths, err
+	}
+	config, _ := workspace.ReadConfig(row.Source)
+	patterns := slices.DeleteFunc(config.PreservePatterns, func(pattern string) bool { return !filepath.IsLocal(pattern) })
+	names, err := preserved(ctx, tree.In(row.Dir), patterns)
+	copies := map[string]bool{}
+	for _, name := range names {
+		path, _ := filepath.Rel(row.Root, filepath.Join(row.Dir, name))
+		paths, copies[path] = append(paths, path), sameFile(row.Source, row.Dir, name)
+	}
+	slices.Sort(paths)
+	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return copies[path] }), err
+}
+
 func sameFile(source, dir, name string) bool {
+	if link, err := os.Readlink(filepath.Join(dir, name)); err == nil {
+		original, _ := os.Readlink(filepath.Join(source, name))
+		return link == original
+	}
 	for _, folder := range []string{source, dir} {
 		if info, err := os.Stat(filepath.Join(folder, name)); err != nil || !info.Mode().IsRegular() {
 			return false

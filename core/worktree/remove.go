@@ -17,24 +17,39 @@ import (
 	"osmia/core/wire"
 )
 
-// Retire readies a worktree to go with a thread, if that is its last: it runs the teardown, and
-// notes the commit up to which the branch is given up. The caller holds its lock.
-func (w *Worktrees) Retire(ctx context.Context, id, thread string, force bool) error {
+// Retire takes a thread out of a worktree, by calling forget. If that is its last, the teardown runs
+// first, and the worktree and its branch go too. The caller holds its lock.
+func (w *Worktrees) Retire(ctx context.Context, id, thread string, force bool, forget func() error) error {
 	row, last, err := w.lastThread(ctx, id)
-	if !last {
+	if err != nil {
 		return err
+	} else if !last {
+		return forget()
 	}
 	repo, err := w.shared(ctx, row)
 	if err != nil {
 		return err
 	}
 	tip, _ := repo.Run(ctx, "rev-parse", "--verify", "--quiet", "refs/heads/"+row.Branch)
-	err = w.tearDown(ctx, row, thread)
-	// Only what a script left running is in them.
-	if closing := w.Terminals.CloseThread(ctx, thread); err != nil && !force || closing != nil {
-		return errors.Join(err, closing, w.setTeardown(ctx, store.Worktree{ID: id}))
+	if err = w.tearDown(ctx, row, thread); force {
+		err = nil
 	}
-	return w.Store.Write(ctx, func(tx *store.Tx) error { return tx.SetWorktreeTip(ctx, tip, id) })
+	// Only what a script left running is in them.
+	err = errors.Join(err, w.Terminals.CloseThread(ctx, thread))
+	// The branch that had these commits too may have gone meanwhile, with its own thread.
+	defer w.Lock("branches of " + row.Repository)()
+	if resumed := row.Teardown != ""; err == nil && !force && !resumed {
+		losses, fault := strandedCommits(ctx, repo, row)
+		err = refusal(row, losses, fault)
+	}
+	if err != nil {
+		return errors.Join(err, w.setTeardown(ctx, store.Worktree{ID: id}))
+	}
+	// The branch is given up as far as this commit, and no further.
+	if err := w.Store.Write(ctx, func(tx *store.Tx) error { return tx.SetWorktreeTip(ctx, tip, id) }); err != nil {
+		return err
+	}
+	return errors.Join(forget(), w.Release(ctx, id))
 }
 
 // CheckStaying refuses if the worktree's teardown has begun.

@@ -1,11 +1,14 @@
 package worktree_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
+	"osmia/core/client"
 	"osmia/core/wire"
 )
 
@@ -40,6 +43,54 @@ func TestDelete(t *testing.T) {
 		r.Run("thread", "delete", pushed.ID)
 		r.Run("thread", "delete", squashed.ID)
 		r.same("what is left", r.leftovers(), "")
+	})
+	r.run("a preserved file is work once it differs, ignored or not", func(r rig) {
+		r.configure(map[string]any{"preservePatterns": []string{".env*", "local.toml"}})
+		r.Write(r.repo, ".env", "KEY=old", "local.toml", "as it was")
+		r.must(os.Symlink("nowhere", filepath.Join(r.repo, ".env.link")))
+		thread := r.start()
+		r.Write(thread.Dir, ".env", "KEY=new", ".env.local", "written here")
+		r.refuses("2 uncommitted files (.env, .env.local)", "thread", "delete", thread.ID)
+		r.Write(r.repo, ".env", "KEY=new", ".env.local", "written here")
+		r.Run("thread", "delete", thread.ID)
+	})
+	r.run("another's worktree in an ignored folder", func(r rig) {
+		thread := r.start()
+		r.Git(thread.Dir, "worktree", "add", "-q", "ignored/helper")
+		r.Write(thread.Dir, "ignored/helper/a.txt", "half done")
+		r.refuses("the worktree ignored/helper inside it", "thread", "delete", thread.ID)
+		r.must(os.RemoveAll(filepath.Join(thread.Dir, "ignored")))
+		r.Run("thread", "delete", thread.ID)
+	})
+	r.run("two that each count on the other's branch", func(r rig) {
+		first := r.start()
+		r.Commit(first.Dir, "b", "b")
+		commit, second := r.Git(first.Dir, "rev-parse", "HEAD"), r.thread("thread", "fork", first.ID, "--worktree")
+		r.scripts(map[string]any{"teardown": gated})
+		ended := make(chan error)
+		go func() {
+			_, err := r.Output(r.t.Context(), "thread", "delete", first.ID)
+			ended <- err
+		}()
+		r.awaitRun()
+		r.scripts(map[string]any{})
+		r.Run("thread", "delete", second.ID)
+		r.Write(r.repo, "go", "")
+		r.same("whether the slower one is refused", strings.Contains(fmt.Sprint(<-ended), "1 commit neither merged nor pushed"), true)
+		r.same("the branch", r.Git(r.repo, "rev-parse", first.Branch), commit)
+		r.Run("thread", "restore", first.ID)
+	})
+	r.run("two that share a private folder", func(r rig) {
+		first := r.thread("thread", "new", "--harness", "demo")
+		r.Write(first.Dir, "notes", "mine")
+		var deleting sync.WaitGroup
+		for _, id := range []string{first.ID, r.thread("thread", "fork", first.ID).ID} {
+			deleting.Go(func() {
+				_, _ = client.Call(r.t.Context(), r.Client, wire.DeleteThread, wire.ThreadDeletion{ThreadRef: wire.ThreadRef{Thread: id}})
+			})
+		}
+		deleting.Wait()
+		r.has(first.Dir, "notes", "mine")
 	})
 	r.run("commits on a detached head", func(r rig) {
 		thread := r.start()
