@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"reflect"
 	"sync"
 	"time"
 
@@ -65,15 +64,20 @@ func (a *app) narrate(ctx context.Context, target wire.Target, progress *progres
 
 // onWait returns an event handler that announces what holds a conversation's queue, each time that changes.
 func (a *app) onWait(ctx context.Context, thread, conversation string, announce func(string)) func(wire.Event) error {
-	var last *wire.Wait
+	last := ""
 	return func(event wire.Event) (err error) {
 		now := cmp.Or(event.Thread, &wire.Thread{})
 		if event.Topic == wire.TopicReady {
 			*now, err = client.Call(ctx, a.client, wire.GetThread, wire.ThreadRef{Thread: thread})
 		}
-		if tab, missing := tabOf(*now, conversation); missing == nil && !reflect.DeepEqual(tab.Wait, last) {
-			if last = tab.Wait; last != nil {
-				announce(describeWait(last))
+		tab, missing := tabOf(*now, conversation)
+		obstacle := describeWait(tab.Wait)
+		if tree := now.Worktree; tree != nil && tree.State == wire.WorktreeFailed && obstacle != "" {
+			obstacle = "its worktree's setup, which failed. " + tree.Problem + " `osmia thread show` has its output, `osmia worktree setup` tries again, and `osmia worktree skip` goes on without it"
+		}
+		if missing == nil && obstacle != last {
+			if last = obstacle; last != "" {
+				announce(last)
 			}
 		}
 		return err

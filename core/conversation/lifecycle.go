@@ -74,7 +74,7 @@ func (e *Engine) Archive(ctx context.Context, ref wire.ThreadRef) (wire.Thread, 
 	err = e.Store.Write(ctx, func(tx *store.Tx) error {
 		for _, c := range thread.Conversations {
 			tx.After(func() { e.nudge(c.ID, false) })
-			if err := errors.Join(tx.DismissStanding(ctx, c.ID), tx.SetView(ctx, wire.ViewChat, c.ID)); err != nil {
+			if err := errors.Join(tx.DismissStanding(ctx, c.ID), tx.DismissSetupFailure(ctx, c.ID), tx.SetView(ctx, wire.ViewChat, c.ID)); err != nil {
 				return err
 			}
 		}

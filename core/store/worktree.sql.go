@@ -50,6 +50,26 @@ func (q *Queries) DeleteWorktree(ctx context.Context, id string) error {
 	return err
 }
 
+const dismissSetupFailure = `-- name: DismissSetupFailure :exec
+UPDATE inbox SET answer = 'dismiss' WHERE conversation = CAST(?1 AS TEXT) AND answer = '' AND kind = 'failure' AND NOT standing
+`
+
+func (q *Queries) DismissSetupFailure(ctx context.Context, conversation string) error {
+	_, err := q.db.ExecContext(ctx, dismissSetupFailure, conversation)
+	return err
+}
+
+const firstOpenTab = `-- name: FirstOpenTab :one
+SELECT c.id FROM conversations c JOIN threads t ON t.id = c.thread WHERE t.worktree = ? AND NOT t.archived ORDER BY t.created, c.seq LIMIT 1
+`
+
+func (q *Queries) FirstOpenTab(ctx context.Context, worktree sql.NullString) (string, error) {
+	row := q.db.QueryRowContext(ctx, firstOpenTab, worktree)
+	var id string
+	err := row.Scan(&id)
+	return id, err
+}
+
 const getWorktree = `-- name: GetWorktree :one
 SELECT id, source, repository, root, dir, branch, tip, base, port, state, problem, warning, output, terminal, teardown, deadline FROM worktrees WHERE id = ?
 `

@@ -30,6 +30,10 @@ func failed(row store.Worktree, problem, output string) store.Worktree {
 // Begin starts the setup script in one of the thread's terminals, if the worktree waits for that.
 func (w *Worktrees) Begin(id, thread string) error {
 	defer w.Lock(id)()
+	// When Attach saved a failure, there was no thread yet to report it in.
+	if row, err := w.Store.GetWorktree(w.lifetime, id); err == nil && row.State == wire.WorktreeFailed {
+		return w.commit(w.lifetime, row)
+	}
 	return w.begin(id, thread)
 }
 

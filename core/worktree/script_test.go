@@ -1,11 +1,14 @@
 package worktree_test
 
 import (
+	"bufio"
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"osmia/core/testbed"
 	"osmia/core/wire"
 )
 
@@ -15,6 +18,16 @@ const gated = `echo run >> "$OSMIA_PROJECT_PATH/runs"; until [ -e "$OSMIA_PROJEC
 func (r rig) awaitRun() {
 	r.t.Helper()
 	r.Await("the script to run", func() bool { return read(r.repo, "runs") == "run\n" })
+}
+
+// inbox is what a thread's open items say.
+func (r rig) inbox(thread *testbed.Thread) (said string) {
+	for _, item := range testbed.Call(r.Bed, wire.ListInbox, wire.None{}) {
+		if item.Thread == thread.ID {
+			said += item.Summary
+		}
+	}
+	return said
 }
 
 func TestSetup(t *testing.T) {
@@ -57,6 +70,40 @@ func TestSetup(t *testing.T) {
 		r.scripts(map[string]any{"setup": "true"})
 		r.Run("worktree", "setup", thread.ID)
 		r.same("the reply", thread.Finish(prompt).Reply, "hello")
+	})
+	r.run("a failure is in the inbox until it is dealt with", func(r rig) {
+		r.scripts(map[string]any{"setup": gated + "; exit 3"})
+		thread := r.start()
+		sending := r.Command(r.t.Context(), "send", thread.ID, "!say hello", "--wait")
+		notes, err := sending.StderrPipe()
+		r.must(cmp.Or(err, sending.Start()))
+		lines := bufio.NewScanner(notes)
+		r.same("whether send tells of the wait", lines.Scan(), true)
+		r.Write(r.repo, "go", "")
+		r.reaches(thread, wire.WorktreeFailed)
+		r.same("the inbox", r.inbox(thread), "The setup script exited with status 3. Prompts wait until you run the setup again or go on without it.")
+		lines.Scan()
+		r.same("whether send tells of the failure", strings.Contains(lines.Text(), "which failed"), true)
+		thread.Send("!say more")
+		r.same("whether it outlasts a prompt", r.inbox(thread) != "", true)
+		r.Run("worktree", "skip", thread.ID)
+		r.same("the inbox", r.inbox(thread), "")
+		r.must(sending.Wait())
+	})
+	r.run("so is one from before the script, until the thread is archived", func(r rig) {
+		r.executable(".git/hooks/post-checkout", "exit 1")
+		thread := r.start()
+		r.same("whether it is there", strings.HasPrefix(r.inbox(thread), "The post-checkout hook failed."), true)
+		r.Run("thread", "archive", thread.ID)
+		r.same("the inbox", r.inbox(thread), "")
+	})
+	r.run("one that archiving ends is not", func(r rig) {
+		r.scripts(map[string]any{"setup": gated})
+		thread := r.start()
+		r.awaitRun()
+		r.Run("thread", "archive", thread.ID)
+		r.reaches(thread, wire.WorktreeFailed)
+		r.same("the inbox", r.inbox(thread), "")
 	})
 	r.run("its time runs out, and it is skipped", func(r rig) {
 		r.scripts(map[string]any{"setup": "sleep 4321", "setupTimeoutSeconds": 1})

@@ -1,5 +1,5 @@
 // Package worktree makes, sets up and removes the git worktrees that threads work in.
-// It removes only the folders and branches that its rows name. It may call git, store,
+// It removes only the folders and branches that its rows name. It may call git, inbox, store,
 // terminal and workspace.
 package worktree
 
@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"osmia/core/git"
+	"osmia/core/inbox"
 	"osmia/core/platform"
 	"osmia/core/store"
 	"osmia/core/terminal"
@@ -124,10 +125,27 @@ func (w *Worktrees) save(ctx context.Context, tx *store.Tx, row store.Worktree) 
 	tabs, err := tx.WorktreeConversations(ctx, store.Optional(row.ID))
 	for _, id := range tabs {
 		tx.After(func() { w.Nudge(id) })
+		err = errors.Join(err, tx.DismissSetupFailure(ctx, id))
+	}
+	if err == nil && row.State == wire.WorktreeFailed {
+		err = postFailure(ctx, tx, row)
 	}
 	return errors.Join(err, tx.SetWorktreeState(ctx, store.SetWorktreeStateParams{
 		ID: row.ID, State: row.State, Problem: row.Problem, Warning: row.Warning, Output: row.Output, Terminal: row.Terminal, Deadline: row.Deadline,
 	}))
+}
+
+// postFailure tells the owner once, however many tabs wait. Another prompt mends nothing, so the item outlasts it.
+func postFailure(ctx context.Context, tx *store.Tx, row store.Worktree) error {
+	tab, err := tx.FirstOpenTab(ctx, store.Optional(row.ID))
+	if store.Missing(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return inbox.Post(ctx, tx, inbox.Entry{
+		ID: store.NewID(), Conversation: tab, Kind: wire.InboxFailure, Summary: row.Problem + " Prompts wait until you run the setup again or go on without it.",
+	})
 }
 
 func (w *Worktrees) commit(ctx context.Context, row store.Worktree) error {

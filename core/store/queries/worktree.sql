@@ -19,6 +19,12 @@ SELECT id FROM threads WHERE worktree = ? ORDER BY archived, created;
 -- name: WorktreeConversations :many
 SELECT c.id FROM conversations c JOIN threads t ON t.id = c.thread WHERE t.worktree = ?;
 
+-- name: FirstOpenTab :one
+SELECT c.id FROM conversations c JOIN threads t ON t.id = c.thread WHERE t.worktree = ? AND NOT t.archived ORDER BY t.created, c.seq LIMIT 1;
+
+-- name: DismissSetupFailure :exec
+UPDATE inbox SET answer = 'dismiss' WHERE conversation = CAST(@conversation AS TEXT) AND answer = '' AND kind = 'failure' AND NOT standing;
+
 -- name: SetWorktreeState :exec
 UPDATE worktrees SET state = ?, problem = ?, warning = ?, output = ?, terminal = ?, deadline = ? WHERE id = ?;
 
