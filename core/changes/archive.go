@@ -29,17 +29,18 @@ const stagedPack = ".git/staged.pack"
 func (c *Changes) archive(id string) string { return c.Engine.Home.State("discards", id+".tar") }
 
 // keep makes a discard durable: first its archive, then its row.
-func (c *Changes) keep(ctx context.Context, k checkout, row store.Discard, paths []string, files []keptFile) error {
+func (c *Changes) keep(ctx context.Context, k checkout, paths []string, files []keptFile) (store.Discard, error) {
 	c.Sweep(ctx)
+	row := store.Discard{ID: store.NewID(), Thread: k.thread.ID, Root: k.Dir, Created: time.Now().UnixMilli(), Files: store.Encode(files)}
 	err := k.writeArchive(ctx, c.archive(row.ID), paths, files)
 	if err == nil {
 		err = c.Engine.Store.Write(ctx, func(tx *store.Tx) error { return tx.AddDiscard(ctx, store.AddDiscardParams(row)) })
 	}
 	if err != nil {
 		_ = os.Remove(c.archive(row.ID))
-		return wire.Errorf(wire.Conflict, "no copy could be kept for undo (%.500v), so nothing was discarded; mend that and try again", err)
+		return row, wire.Errorf(wire.Conflict, "no copy could be kept for undo (%.500v), so nothing was discarded; mend that and try again", err)
 	}
-	return nil
+	return row, nil
 }
 
 func (c *Changes) forget(ctx context.Context, id string) error {

@@ -59,7 +59,7 @@ func (c *Changes) Commit(ctx context.Context, in wire.NewCommit) (wire.Commit, e
 			adding = status.Changes
 		}
 		// A merge that changes no file still needs its commit.
-		if !slices.ContainsFunc(status.Changes, canCommit) && k.operation(ctx).name != merging {
+		if !slices.ContainsFunc(status.Changes, canCommit) && k.Operation(ctx).Name != git.Merging {
 			return none, wire.Errorf(wire.Conflict, "there is nothing to commit; see `osmia git status %s`", k.thread.ID)
 		}
 		return k.commit(ctx, adding, in.Message)

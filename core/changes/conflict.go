@@ -3,6 +3,7 @@ package changes
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -14,48 +15,6 @@ import (
 	"osmia/core/git"
 	"osmia/core/wire"
 )
-
-// Operations are named for the git command that goes on with them.
-const (
-	merging  = "merge"
-	rebasing = "rebase"
-)
-
-// operation is what git has stopped in the middle of. The zero value is nothing.
-type operation struct {
-	name string
-	// branch is the one being rebased, while the head is detached.
-	branch string
-}
-
-// traces are the files that show an operation, in the order that they decide: a rebase may be stopped at a merge.
-var traces = []struct{ file, name string }{
-	{"rebase-apply/applying", "am"}, {"rebase-apply", rebasing}, {"rebase-merge", rebasing},
-	{"MERGE_HEAD", merging}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
-}
-
-func (k checkout) operation(ctx context.Context) operation {
-	dir := k.gitDir(ctx)
-	for _, trace := range traces {
-		if exists(filepath.Join(dir, trace.file)) {
-			op := operation{name: trace.name}
-			head, _ := os.ReadFile(filepath.Join(dir, trace.file, "head-name"))
-			if branch, ok := strings.CutPrefix(strings.TrimSpace(string(head)), localRefs); ok {
-				op.branch = branch
-			}
-			return op
-		}
-	}
-	// A repository that keeps its refs in a table has these two there.
-	if exists(filepath.Join(dir, "reftable")) {
-		for _, trace := range traces[len(traces)-2:] {
-			if k.commitOf(ctx, trace.file) != "" {
-				return operation{name: trace.name}
-			}
-		}
-	}
-	return operation{}
-}
 
 // unresolved lists the conflicted files that still need somebody. A text is done once its markers
 // are gone, since an agent in a sandbox often cannot stage. Any other conflict is done once it is staged.
@@ -103,9 +62,9 @@ func (k checkout) checkResolved(ctx context.Context, status git.Status) error {
 	return nil
 }
 
-func (k checkout) mustBeStopped(ctx context.Context) (operation, error) {
-	op := k.operation(ctx)
-	if op.name == "" {
+func (k checkout) mustBeStopped(ctx context.Context) (git.Operation, error) {
+	op := k.Operation(ctx)
+	if op.Name == "" {
 		return op, wire.Errorf(wire.Conflict, "git is not in the middle of a merge or a rebase; see `osmia git status %s`", k.thread.ID)
 	}
 	return op, nil
@@ -131,10 +90,10 @@ func (c *Changes) Continue(ctx context.Context, ref wire.FolderRef) (wire.MergeR
 		}
 		step := "--continue"
 		// Only a merge and a rebase go on by themselves when the resolution leaves nothing to commit.
-		if _, err := k.Run(ctx, "diff-index", "--cached", "--quiet", git.Head, "--"); err == nil && op.name != merging && op.name != rebasing {
+		if _, err := k.Run(ctx, "diff-index", "--cached", "--quiet", git.Head, "--"); err == nil && op.Name != git.Merging && op.Name != git.Rebasing {
 			step = "--skip"
 		}
-		return k.attempt(ctx, "Finished the "+op.name+".", op.name, step)
+		return k.attempt(ctx, "Finished the "+op.Name+".", op.Name, step)
 	})
 }
 
@@ -145,11 +104,33 @@ func (c *Changes) Abort(ctx context.Context, ref wire.FolderRef) (wire.None, err
 		if err != nil {
 			return none, err
 		}
-		if said, err := k.aloud(ctx, op.name, "--abort"); err != nil {
-			return none, failure("the "+op.name+" was not aborted", said)
+		if err := c.keepUncommitted(ctx, k, op); err != nil {
+			return none, err
+		}
+		if said, err := k.aloud(ctx, op.Name, "--abort"); err != nil {
+			return none, failure("the "+op.Name+" was not aborted", said)
 		}
 		return none, nil
 	})
+}
+
+// keepUncommitted records as a discard the files that an abort puts back, which include edits that have nothing to do with it.
+func (c *Changes) keepUncommitted(ctx context.Context, k checkout, op git.Operation) error {
+	status, err := k.Status(ctx)
+	paths := git.Paths(where(status.Changes, func(c git.Change) bool { return !c.Untracked && !isRepository(c) })...)
+	if len(paths) == 0 {
+		return err
+	}
+	committed, err := k.Entries(ctx, cmp.Or(k.commitOf(ctx, localRefs+op.Branch), status.Head), paths)
+	if err != nil {
+		return err
+	}
+	// With no status, nothing is noted as staged: the index means nothing once the operation is gone.
+	files, err := k.note(ctx, git.Status{}, paths, committed)
+	if err == nil {
+		_, err = c.keep(ctx, k, paths, files)
+	}
+	return err
 }
 
 // Resolve asks the agent to resolve the conflicts.
@@ -166,16 +147,16 @@ func (c *Changes) Resolve(ctx context.Context, in wire.AgentErrand) (none wire.P
 	if len(paths) == 0 {
 		return none, wire.Errorf(wire.Conflict, "there are no conflicts to resolve; see `osmia git status %s`", k.thread.ID)
 	}
-	op := k.operation(ctx)
+	op := k.Operation(ctx)
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s has left conflicts in these files:\n\n", code(strings.TrimSpace("git "+op.name)))
+	fmt.Fprintf(&text, "%s has left conflicts in these files:\n\n", code(strings.TrimSpace("git "+op.Name)))
 	for _, path := range paths[:min(len(paths), draftFiles)] {
 		fmt.Fprintf(&text, "- %s\n", code(k.asAgentSees(k.Dir, path)))
 	}
 	if len(paths) > draftFiles {
 		fmt.Fprintf(&text, "- and %d more, which `git status` lists\n", len(paths)-draftFiles)
 	}
-	if op.name == rebasing {
+	if op.Name == git.Rebasing {
 		text.WriteString("\nIn a rebase, HEAD is the side being rebased onto, and the other side is this branch's own commit, REBASE_HEAD.\n")
 	}
 	text.WriteString("\nResolve each so that what both sides meant is kept, and remove the markers. Where a file has none, because one side " +

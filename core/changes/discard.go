@@ -43,7 +43,6 @@ func (c *Changes) Discard(ctx context.Context, in wire.FileChoice) (wire.Discard
 		if err != nil {
 			return discard, err
 		}
-		isRepository := func(c git.Change) bool { return c.Old.IsSubmodule() || c.New.IsSubmodule() }
 		skipped := spelled(git.Paths(where(chosen, isRepository)...))
 		switch chosen = slices.DeleteFunc(slices.Clone(chosen), isRepository); {
 		case len(chosen) == 0 && len(skipped) > 0:
@@ -56,6 +55,8 @@ func (c *Changes) Discard(ctx context.Context, in wire.FileChoice) (wire.Discard
 		return discard, err
 	})
 }
+
+func isRepository(c git.Change) bool { return c.Old.IsSubmodule() || c.New.IsSubmodule() }
 
 // putAside discards some sorted paths.
 func (c *Changes) putAside(ctx context.Context, k checkout, status git.Status, paths []string) (none wire.Discard, err error) {
@@ -71,8 +72,8 @@ func (c *Changes) putAside(ctx context.Context, k checkout, status git.Status, p
 	if err != nil {
 		return none, err
 	}
-	row := store.Discard{ID: store.NewID(), Thread: k.thread.ID, Root: k.Dir, Created: time.Now().UnixMilli(), Files: store.Encode(files)}
-	if err := c.keep(ctx, k, row, paths, files); err != nil {
+	row, err := c.keep(ctx, k, paths, files)
+	if err != nil {
 		return none, err
 	}
 	for i, path := range paths {

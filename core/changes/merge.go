@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -86,15 +87,39 @@ func short(ref string) string {
 
 // takeIn merges a ref into the branch, or rebases the branch onto it.
 func (k checkout) takeIn(ctx context.Context, branch, ref string, rebase bool) (wire.MergeResult, error) {
-	switch {
-	case k.contains(ctx, git.Head, ref):
+	if k.contains(ctx, git.Head, ref) {
 		return wire.MergeResult{Summary: fmt.Sprintf("%s already has all of %s.", branch, short(ref))}, nil
-	case rebase:
+	}
+	if err := k.checkIgnored(ctx, ref, rebase); err != nil {
+		return wire.MergeResult{}, err
+	}
+	if rebase {
 		// With the owner's rebase.updateRefs, this would move other threads' branches too.
 		return k.attempt(ctx, fmt.Sprintf("Rebased %s onto %s.", branch, short(ref)), "-c", "rebase.updateRefs=false", "rebase", "--quiet", "--no-autosquash", "--no-fork-point", ref)
-	default:
-		return k.attempt(ctx, fmt.Sprintf("Merged %s into %s.", short(ref), branch), "merge", "--quiet", "--ff", "--no-edit", "--message", mergeMessage(short(ref), branch), ref)
 	}
+	return k.attempt(ctx, fmt.Sprintf("Merged %s into %s.", short(ref), branch), "merge", "--quiet", "--ff", "--no-edit", "--message", mergeMessage(short(ref), branch), ref)
+}
+
+// checkIgnored refuses if a ref brings a file where an ignored one is, such as .env. Git would overwrite it without a word.
+func (k checkout) checkIgnored(ctx context.Context, ref string, rebase bool) error {
+	from := git.Head
+	if !rebase {
+		from = cmp.Or(k.ask(ctx, "merge-base", git.Head, ref), from)
+	}
+	added, err := k.List(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", from, ref, "--")
+	if err != nil {
+		return err
+	}
+	added = slices.DeleteFunc(added, func(path string) bool { return k.Stamp(path) == "" })
+	tracked, err := k.Entries(ctx, git.Index, added)
+	if err != nil {
+		return err
+	}
+	ignored, err := k.Ignored(ctx, slices.DeleteFunc(added, func(path string) bool { return tracked[path] != nil }))
+	if len(ignored) > 0 {
+		return wire.Errorf(wire.Conflict, "%s would overwrite %s, which git ignores here; move that away first", short(ref), some(spelled(ignored)))
+	}
+	return err
 }
 
 func mergeMessage(from, into string) string {
@@ -104,18 +129,18 @@ func mergeMessage(from, into string) string {
 // attempt runs a git that may stop at conflicts, which is a result and no failure.
 func (k checkout) attempt(ctx context.Context, done string, args ...string) (none wire.MergeResult, err error) {
 	said, failed := k.aloud(ctx, args...)
-	op := k.operation(ctx)
-	if failed == nil && op.name == "" {
+	op := k.Operation(ctx)
+	if failed == nil && op.Name == "" {
 		return wire.MergeResult{Summary: done}, nil
 	}
 	status, err := k.Status(ctx)
 	switch conflicts := spelled(git.Paths(where(status.Changes, isConflicted)...)); {
 	case err == nil && len(conflicts) > 0:
-		return wire.MergeResult{Summary: fmt.Sprintf("The %s stopped at conflicts in %s.", op.name, some(conflicts)), Conflicts: conflicts}, nil
+		return wire.MergeResult{Summary: fmt.Sprintf("The %s stopped at conflicts in %s.", op.Name, some(conflicts)), Conflicts: conflicts}, nil
 	case failed == nil:
-		return wire.MergeResult{Summary: "The " + op.name + " has paused, as it was told to."}, nil
-	case op.name != "":
-		return none, failure("the "+op.name+" stopped part way", said)
+		return wire.MergeResult{Summary: "The " + op.Name + " has paused, as it was told to."}, nil
+	case op.Name != "":
+		return none, failure("the "+op.Name+" stopped part way", said)
 	default:
 		return none, failure("the branch is as it was", said)
 	}

@@ -84,6 +84,25 @@ func TestMerging(t *testing.T) {
 			testbed.Call(r.Bed, wire.AbortMerge, r.ref)
 			r.equal("the head", r.next(wire.StepLand).Head, head)
 		},
+		"an abort keeps what was uncommitted": func(r *rig) {
+			r.diverge("a", "a")
+			r.merge(wire.MergeUpdate, true, "a")
+			r.Write(r.dir, "a", "both\n", "src/b", "unrelated\n")
+			testbed.Call(r.Bed, wire.AbortMerge, r.ref)
+			r.lists(wire.ScopeUncommitted)
+			testbed.Call(r.Bed, wire.UndoDiscard, wire.DiscardUndo{FolderRef: r.ref})
+			r.mentions(r.git("diff"), "+both", "+unrelated")
+		},
+		"an ignored file is not overwritten": func(r *rig) {
+			r.diverge("a", "local.toml")
+			r.Write(r.source, ".git/info/exclude", "local.toml\n")
+			r.Write(r.dir, "local.toml", "mine\n")
+			for _, rebase := range []bool{false, true} {
+				refused(r, wire.MergeBranch, wire.MergeOrder{FolderRef: r.ref, Direction: wire.MergeUpdate, Rebase: rebase}, "would overwrite local.toml")
+			}
+			r.must(os.Remove(r.path("local.toml")))
+			r.merge(wire.MergeUpdate, false)
+		},
 		"a cherry-pick of a file that git does not merge": func(r *rig) {
 			r.Commit(r.source, ".gitattributes", "a -merge\n")
 			picked := r.diverge("a", "a")

@@ -22,12 +22,7 @@ func (c *Changes) Stage(ctx context.Context, in wire.Staging) (wire.None, error)
 		if !in.Unstage {
 			return none, k.stage(ctx, chosen)
 		}
-		paths := git.Paths(where(chosen, isStaged)...)
-		committed, err := k.Entries(ctx, status.Head, paths)
-		if err != nil {
-			return none, err
-		}
-		return none, k.SetIndex(ctx, paths, committed)
+		return none, k.Unstage(ctx, status.Head, git.Paths(where(chosen, isStaged)...))
 	})
 }
 

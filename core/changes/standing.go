@@ -26,9 +26,9 @@ func (c *Changes) Standing(ctx context.Context, ref wire.FolderRef) (s wire.Repo
 	if err != nil {
 		return s, err
 	}
-	op, changes := k.operation(ctx), where(k.PairMoves(ctx, status), canCommit)
+	op, changes := k.Operation(ctx), where(k.PairMoves(ctx, status), canCommit)
 	s = wire.RepoStanding{
-		Repository: true, Root: k.Dir, Branch: cmp.Or(status.Branch, op.branch), Head: status.Head, Operation: op.name,
+		Repository: true, Root: k.Dir, Branch: cmp.Or(status.Branch, op.Branch), Head: status.Head, Operation: op.Name,
 		Changed: len(changes), Staged: len(where(changes, isStaged)), Conflicts: spelled(k.unresolved(ctx, status)),
 	}
 	if s.Head == "" {
@@ -112,8 +112,8 @@ func nextStep(s wire.RepoStanding, rewritten bool) wire.NextStep {
 
 // mustBeOnBranch gives the branch, for work that needs one with a commit.
 func (k checkout) mustBeOnBranch(ctx context.Context) (string, error) {
-	if op := k.operation(ctx); op.name != "" {
-		return "", wire.Errorf(wire.Conflict, "git is in the middle of a %s; continue it or abort it first", op.name)
+	if op := k.Operation(ctx); op.Name != "" {
+		return "", wire.Errorf(wire.Conflict, "git is in the middle of a %s; continue it or abort it first", op.Name)
 	}
 	branch := k.current(ctx)
 	switch {

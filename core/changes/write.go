@@ -26,9 +26,6 @@ const (
 	outputBytes = 8 << 10
 )
 
-// noQuestions keeps git, ssh and credential helpers from opening a prompt that nobody may be there to answer.
-var noQuestions = []string{"GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never"}
-
 // lane is a kind of work of which a checkout does one piece at a time. A slow remote holds up no commit.
 type lane string
 
@@ -44,7 +41,7 @@ func write[T any](ctx context.Context, c *Changes, ref wire.FolderRef, in lane, 
 	if err != nil {
 		return none, err
 	}
-	k.Repo = k.With(noQuestions...)
+	k.Repo = k.Unattended()
 	slot, _ := c.writing.LoadOrStore(string(in)+k.Dir, make(chan struct{}, 1))
 	turn := slot.(chan struct{})
 	select {

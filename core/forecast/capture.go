@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -102,14 +101,10 @@ func (c *checkout) capture(ctx context.Context, state uncommitted) (string, erro
 	}
 	c.written.Add(state.bytes + stepCost)
 	repo := c.repo.With("GIT_INDEX_FILE=" + index).With(sameCommit...)
-	update := func(paths []string, how ...string) (err error) {
-		if len(paths) > 0 {
-			args := slices.Concat([]string{"update-index"}, how, []string{"-z", "--stdin"})
-			_, err = repo.Feed(ctx, strings.NewReader(strings.Join(paths, "\x00")+"\x00"), args...)
-		}
-		return err
+	if _, err := repo.OnPaths(ctx, state.drop, "update-index", "--force-remove"); err != nil {
+		return "", err
 	}
-	if err := errors.Join(update(state.drop, "--force-remove"), update(state.read, "--add", "--remove", "--replace")); err != nil {
+	if _, err := repo.OnPaths(ctx, state.read, "update-index", "--add", "--remove", "--replace"); err != nil {
 		return "", err
 	}
 	tree, err := repo.Run(ctx, "write-tree")

@@ -3,7 +3,6 @@ package git
 import (
 	"context"
 	"os/exec"
-	"strings"
 )
 
 // Files lists the files under dir that git tracks or does not ignore. It fails outside a repository.
@@ -12,5 +11,5 @@ func Files(ctx context.Context, dir string) ([]string, error) {
 	command := exec.CommandContext(ctx, "git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate")
 	command.Dir = dir
 	listed, err := command.Output()
-	return strings.FieldsFunc(string(listed), func(r rune) bool { return r == 0 }), err
+	return SplitPaths(listed), err
 }

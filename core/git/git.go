@@ -62,6 +62,11 @@ func (r Repo) With(entries ...string) Repo {
 	return r
 }
 
+// Unattended keeps git, ssh and credential helpers from opening a prompt that nobody may be there to answer.
+func (r Repo) Unattended() Repo {
+	return r.With("GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never")
+}
+
 // Command prepares git, for a caller that streams. Ending the context ends its hooks and helpers too.
 func (r Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 	// A repository's settings can name a program as its file monitor.

@@ -114,12 +114,13 @@ func (e Entry) order(path string) string {
 	return strings.TrimSpace(e.Mode+" "+e.ID+" "+e.Stage) + "\t" + path + "\x00"
 }
 
-// OnPaths runs a git that reads paths from its input, unless there are none.
-func (r Repo) OnPaths(ctx context.Context, paths []string, args ...string) ([]byte, error) {
-	if len(paths) == 0 {
-		return nil, nil
+// Unstage gives paths the entries that they have in the head commit.
+func (r Repo) Unstage(ctx context.Context, head string, paths []string) error {
+	committed, err := r.Entries(ctx, head, paths)
+	if err != nil {
+		return err
 	}
-	return r.Feed(ctx, strings.NewReader(strings.Join(paths, "\x00")+"\x00"), append(args, "-z", "--stdin")...)
+	return r.SetIndex(ctx, paths, committed)
 }
 
 func (r Repo) emptyTree(ctx context.Context) (string, error) {

@@ -15,11 +15,8 @@ import (
 	"osmia/core/wire"
 )
 
-// unattended makes whatever would ask for a password fail instead, and a silent web server too after two minutes.
-var unattended = []string{
-	"GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never",
-	"GIT_HTTP_LOW_SPEED_LIMIT=1", "GIT_HTTP_LOW_SPEED_TIME=120",
-}
+// giveUp makes a web server fail that has been silent for two minutes.
+var giveUp = []string{"GIT_HTTP_LOW_SPEED_LIMIT=1", "GIT_HTTP_LOW_SPEED_TIME=120"}
 
 // advice goes with the first of these that git's complaint contains.
 var advice = []struct{ said, fix string }{
@@ -41,7 +38,7 @@ func (w Workspaces) clone(ctx context.Context, url, dir string, report func(stag
 		return err
 	}
 	said := &cloneOutput{report: report}
-	command := repo.With(unattended...).Command(ctx, "clone", "--progress", "--recurse-submodules", "--", url, dir)
+	command := repo.Unattended().With(giveUp...).Command(ctx, "clone", "--progress", "--recurse-submodules", "--", url, dir)
 	command.Stderr = said
 	if err := command.Start(); err != nil {
 		return err

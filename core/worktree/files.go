@@ -9,16 +9,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"osmia/core/git"
 	"osmia/core/store"
 	"osmia/core/wire"
 )
-
-func splitAtNUL(listed string) []string {
-	return strings.FieldsFunc(listed, func(r rune) bool { return r == 0 })
-}
 
 // preserved lists the folder's untracked files, ignored or not, that match the patterns.
 func preserved(ctx context.Context, folder git.Repo, patterns []string) ([]string, error) {
@@ -32,14 +27,14 @@ func preserved(ctx context.Context, folder git.Repo, patterns []string) ([]strin
 	if len(specs) == 0 {
 		return nil, nil
 	}
-	listed, err := folder.Run(ctx, append([]string{"ls-files", "-z", "--others", "--"}, specs...)...)
+	names, err := folder.List(ctx, append([]string{"ls-files", "-z", "--others", "--"}, specs...)...)
 	if err != nil {
 		// A bare repository has no files.
 		if inside, _ := folder.Run(ctx, "rev-parse", "--is-inside-work-tree"); inside == "false" {
 			return nil, nil
 		}
 	}
-	return splitAtNUL(listed), err
+	return names, err
 }
 
 // preserve copies such files as .env into dir. It replaces nothing.
@@ -69,8 +64,7 @@ func preserve(ctx context.Context, source git.Repo, dir string, patterns []strin
 
 // uncommitted lists the paths, from the checkout's top, that differ from its last commit.
 func uncommitted(ctx context.Context, checkout git.Repo) ([]string, error) {
-	listed, err := checkout.Run(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
-	paths := splitAtNUL(listed)
+	paths, err := checkout.List(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
 	for i, entry := range paths {
 		paths[i] = entry[len("XY "):]
 	}

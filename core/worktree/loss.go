@@ -93,12 +93,12 @@ func (w *Worktrees) lossesInFolder(ctx context.Context, row store.Worktree) (los
 		}
 		losses = append(losses, fmt.Sprintf("%s (%s)", count(len(paths), "uncommitted file"), shown))
 	}
-	listed, err := tree.Run(ctx, "worktree", "list", "--porcelain", "-z")
+	listed, err := tree.List(ctx, "worktree", "list", "--porcelain", "-z")
 	if err != nil {
 		return nil, err
 	}
 	// Harnesses make these for their helpers, often in an ignored folder.
-	for _, line := range splitAtNUL(listed) {
+	for _, line := range listed {
 		if inner, ok := strings.CutPrefix(line, "worktree "+row.Root+"/"); ok && exists(filepath.Join(row.Root, inner)) {
 			losses = append(losses, "the worktree "+inner+" inside it")
 		}

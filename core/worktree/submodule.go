@@ -17,8 +17,8 @@ func submodules(ctx context.Context, checkout git.Repo) (found []submodule, err 
 	if !exists(filepath.Join(checkout.Dir, ".gitmodules")) {
 		return nil, nil
 	}
-	listed, err := checkout.Run(ctx, "submodule", "--quiet", "foreach", `printf '%s\0%s\0' "$name" "$sm_path"`)
-	for pair := range slices.Chunk(splitAtNUL(listed), 2) {
+	listed, err := checkout.List(ctx, "submodule", "--quiet", "foreach", `printf '%s\0%s\0' "$name" "$sm_path"`)
+	for pair := range slices.Chunk(listed, 2) {
 		found = append(found, submodule{pair[0], pair[len(pair)-1]})
 	}
 	return found, err

@@ -113,7 +113,7 @@ function settling(thread: Thread, at: FolderRef, { operation, conflicts }: Stand
       settles: true,
       run: ask({
         title: `Abort the ${operation}?`,
-        description: "The branch goes back to where it was, and conflicts resolved so far are lost.",
+        description: "The branch goes back to where it was, and uncommitted edits are kept as a discard.",
         confirm: "Abort",
         danger: true,
         submit: () => act("repo.abort", at),
