@@ -82,7 +82,7 @@ func actionFor(change snapshot.Change) wire.RewindAction {
 // untouchable says, by path, why a file must be left: it is missing from one of the trees, but not for being absent.
 func (r Rewinds) untouchable(ctx context.Context, f folder, changes []snapshot.Change) (map[string]string, error) {
 	left, skippedThen := map[string]string{}, map[string]bool{}
-	for _, path := range snapshot.SplitPaths(f.then.Skipped) {
+	for _, path := range git.SplitPaths(f.then.Skipped) {
 		skippedThen[path] = true
 	}
 	var clones, removals []string

@@ -78,6 +78,10 @@ func (r Rewinds) planFiles(ctx context.Context, p *plan) error {
 			missing = append(missing, dir+" has no snapshot from then")
 			continue
 		}
+		if name := r.operationSince(ctx, dir, rows[0].Began); name != "" {
+			missing = append(missing, fmt.Sprintf("%s is in the middle of a later %s, which you must finish or abort first", dir, name))
+			continue
+		}
 		f, err := r.survey(ctx, p.Thread.ID, rows)
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -99,6 +103,19 @@ func (r Rewinds) planFiles(ctx context.Context, p *plan) error {
 		p.Notes = append(p.Notes, "One folder stays as it is. "+why+".")
 	}
 	return nil
+}
+
+// operationSince names a merge or the like that git has stopped in since a time. Older files
+// would pass for its resolution, and its commit would undo all that it was bringing in.
+func (r Rewinds) operationSince(ctx context.Context, dir string, began int64) string {
+	repo, err := r.Workspaces.Git.At(ctx, dir)
+	if err != nil {
+		return ""
+	}
+	if op := repo.With("GIT_CEILING_DIRECTORIES=" + r.Home.Work()).Operation(ctx); op.Stopped.UnixMilli() > began {
+		return op.Name
+	}
+	return ""
 }
 
 // choose settles which files are kept, and lists them all.

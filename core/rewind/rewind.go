@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"osmia/core/conversation"
-	"osmia/core/snapshot"
+	"osmia/core/git"
 	"osmia/core/store"
 	"osmia/core/wire"
 )
@@ -78,7 +78,7 @@ func (r Rewinds) order(ctx context.Context, id string, p plan, in wire.RewindOrd
 		}
 		for _, f := range p.folders {
 			snap := f.now.Row(row.Conversation.ID, id, f.dir, time.Now())
-			snap.Target, snap.Pending = f.then.TreeBefore, append([]byte{}, snapshot.JoinPaths(f.restored)...)
+			snap.Target, snap.Pending = f.then.TreeBefore, append([]byte{}, git.JoinPaths(f.restored)...)
 			if err := tx.AddSnapshot(ctx, snap); err != nil {
 				return err
 			}

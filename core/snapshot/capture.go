@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -98,11 +97,11 @@ func (f *folder) survey(ctx context.Context) (seen survey, err error) {
 	// With no index yet, there is nothing to ask about it.
 	if _, err := os.Stat(filepath.Join(f.gitDir, "index")); err == nil {
 		group.Go(func() (err error) {
-			seen.touched, err = paths(f.ours.Feed(ctx, nil, "diff-files", "-z", "--name-only"))
+			seen.touched, err = f.ours.List(ctx, "diff-files", "-z", "--name-only")
 			return err
 		})
 		group.Go(func() (err error) {
-			seen.indexed, err = paths(f.ours.Feed(ctx, nil, "ls-files", "-z"))
+			seen.indexed, err = f.ours.List(ctx, "ls-files", "-z")
 			return err
 		})
 	}
@@ -111,7 +110,7 @@ func (f *folder) survey(ctx context.Context) (seen survey, err error) {
 }
 
 func wantedBy(ctx context.Context, repo git.Repo) ([]string, error) {
-	return paths(repo.Feed(ctx, nil, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"))
+	return repo.List(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate")
 }
 
 // nested lists the files of a submodule or another repository inside the folder, if dir is one.
@@ -126,8 +125,6 @@ func (f *folder) nested(ctx context.Context, dir string) (files []string, ok boo
 	}
 	return files, true
 }
-
-func paths(listed []byte, err error) ([]string, error) { return SplitPaths(listed), err }
 
 // doubts leaves out the many files that are wanted, indexed and untouched. It returns the other wanted
 // ones, and says of each other entry of the index whether it still matches its file.
@@ -219,6 +216,6 @@ func (f *folder) update(ctx context.Context, paths []string, how ...string) erro
 		return nil
 	}
 	f.tree = ""
-	_, err := f.ours.Feed(ctx, bytes.NewReader(JoinPaths(paths)), slices.Concat([]string{"update-index"}, how, []string{"-z", "--stdin"})...)
+	_, err := f.ours.OnPaths(ctx, paths, append([]string{"update-index"}, how...)...)
 	return err
 }

@@ -1,14 +1,11 @@
 package snapshot
 
 import (
-	"bytes"
 	"context"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
-
-	"osmia/core/git"
 )
 
 // Entry is a file in a tree. The zero value is no file.
@@ -33,7 +30,7 @@ func (s *Snapshots) Compare(ctx context.Context, dir, from, to string) (changes 
 }
 
 func (f *folder) compare(ctx context.Context, from, to string) (changes []Change, err error) {
-	records, err := paths(f.ours.Feed(ctx, nil, "diff-tree", "-r", "-z", "--no-renames", from, to))
+	records, err := f.ours.List(ctx, "diff-tree", "-r", "-z", "--no-renames", from, to)
 	// Each change is ":MODE MODE BLOB BLOB STATUS", then its path.
 	for ; len(records) >= 2; records = records[2:] {
 		fields := strings.Fields(records[0][1:])
@@ -49,7 +46,8 @@ func entry(mode, blob string) Entry {
 	return Entry{mode, blob}
 }
 
-// IgnoredIn picks out the paths that a tree's own .gitignore files ignore.
+// IgnoredIn picks out the paths that a tree's own .gitignore files ignore, or the repository's rules do.
+// Those may lie outside the folder, and a file that was added by force shows up in spite of them.
 func (s *Snapshots) IgnoredIn(ctx context.Context, dir, tree string, candidates []string) (ignored []string, err error) {
 	if len(candidates) == 0 {
 		return nil, nil
@@ -60,26 +58,20 @@ func (s *Snapshots) IgnoredIn(ctx context.Context, dir, tree string, candidates 
 		if err := f.copyRules(ctx, tree, scratch); err != nil {
 			return err
 		}
-		// The leading dot keeps a name from being read as a pathspec's magic.
-		var asked []string
-		for _, path := range candidates {
-			asked = append(asked, "./"+path)
+		ignored, err = f.ours.In(scratch).With("GIT_WORK_TREE="+scratch).Ignored(ctx, candidates)
+		if err != nil || !f.inRepository(ctx) {
+			return err
 		}
-		ignored, err = paths(f.ours.In(scratch).With("GIT_WORK_TREE="+scratch).Feed(ctx, bytes.NewReader(JoinPaths(asked)), "check-ignore", "--no-index", "-z", "--stdin"))
-		if git.Exited(err, 1) {
-			return nil
-		}
+		forced, err := f.theirs.Ignored(ctx, candidates)
+		ignored = append(ignored, forced...)
 		return err
 	})
-	for i, path := range ignored {
-		ignored[i] = strings.TrimPrefix(path, "./")
-	}
 	return ignored, err
 }
 
 // copyRules makes a folder that holds nothing but a tree's .gitignore files.
 func (f *folder) copyRules(ctx context.Context, tree, scratch string) error {
-	records, err := paths(f.ours.Feed(ctx, nil, "ls-tree", "-r", "-z", tree))
+	records, err := f.ours.List(ctx, "ls-tree", "-r", "-z", tree)
 	if err != nil {
 		return err
 	}

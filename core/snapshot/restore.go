@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 
+	"osmia/core/git"
 	"osmia/core/store"
 )
 
@@ -35,8 +36,8 @@ func (s *Snapshots) Restore(ctx context.Context, row store.Snapshot) (after stri
 		if err != nil {
 			return err
 		}
-		due, failure := outstanding(planned, since, SplitPaths(row.Pending))
-		failure = errors.Join(failure, f.write(ctx, f.dir, due))
+		due, failure := outstanding(planned, since, git.SplitPaths(row.Pending))
+		failure = errors.Join(failure, f.unstage(ctx, due), f.write(ctx, f.dir, due))
 		now, err = f.capture(ctx)
 		after = now.Tree
 		return errors.Join(failure, err)

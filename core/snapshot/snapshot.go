@@ -7,8 +7,6 @@ package snapshot
 
 import (
 	"context"
-	"fmt"
-	"strings"
 	"sync"
 	"time"
 
@@ -59,7 +57,7 @@ func (s *Snapshots) Capture(ctx context.Context, dir string) (shot Shot, err err
 // Row is the record of a shot taken before a turn or a rewind.
 func (shot Shot) Row(conversation, turn, dir string, began time.Time) store.AddSnapshotParams {
 	return store.AddSnapshotParams{
-		Conversation: conversation, Turn: turn, Folder: dir, Began: began.UnixMilli(), TreeBefore: shot.Tree, Head: shot.Head, Skipped: JoinPaths(shot.Skipped),
+		Conversation: conversation, Turn: turn, Folder: dir, Began: began.UnixMilli(), TreeBefore: shot.Tree, Head: shot.Head, Skipped: git.JoinPaths(shot.Skipped),
 	}
 }
 
@@ -87,18 +85,4 @@ func (s *Snapshots) Now(ctx context.Context, dir string) (repo git.Repo, tree st
 		return err
 	})
 	return repo, tree, err
-}
-
-// JoinPaths ends each path with a NUL, for git or for a column. A path need not be UTF-8.
-func JoinPaths(paths []string) (joined []byte) {
-	for _, path := range paths {
-		joined = fmt.Append(joined, path, "\x00")
-	}
-	return joined
-}
-
-// SplitPaths undoes JoinPaths.
-func SplitPaths(joined []byte) []string {
-	paths := strings.Split(string(joined), "\x00")
-	return paths[:len(paths)-1]
 }

@@ -53,7 +53,7 @@ func (l lab) restore(ctx context.Context, dir string, to snapshot.Shot) (string,
 	for _, change := range must(l.Compare(ctx, dir, now.Tree, to.Tree)) {
 		paths = append(paths, change.Path)
 	}
-	return l.Restore(ctx, store.Snapshot{Folder: dir, TreeBefore: now.Tree, Target: to.Tree, Pending: snapshot.JoinPaths(paths)})
+	return l.Restore(ctx, store.Snapshot{Folder: dir, TreeBefore: now.Tree, Target: to.Tree, Pending: git.JoinPaths(paths)})
 }
 
 // read describes each file and link under dir, without git.
@@ -185,7 +185,7 @@ func TestARestoreSparesWhatChangedAfterItWasOrdered(t *testing.T) {
 	must(0, os.Chmod(filepath.Join(l.Dir, "secret"), 0o600))
 	then := must(l.Capture(ctx, l.Dir))
 	l.Write(l.Dir, "a", "new", "secret", "new")
-	order := store.Snapshot{Folder: l.Dir, TreeBefore: must(l.Capture(ctx, l.Dir)).Tree, Target: then.Tree, Pending: snapshot.JoinPaths([]string{"a", "secret"})}
+	order := store.Snapshot{Folder: l.Dir, TreeBefore: must(l.Capture(ctx, l.Dir)).Tree, Target: then.Tree, Pending: git.JoinPaths([]string{"a", "secret"})}
 	l.Write(l.Dir, "a", "newer")
 	_, err := l.Restore(ctx, order)
 	if files := read(l.Dir); err == nil || !strings.Contains(files["/a"], "newer") || !strings.Contains(files["/secret"], "old") {

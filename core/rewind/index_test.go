@@ -1,0 +1,38 @@
+package rewind_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"osmia/core/wire"
+)
+
+func TestRewoundWorkIsNotLeftStaged(t *testing.T) {
+	r := newRig(t, "demo", "sub/edited", "one", "sub/moved", "here", "sub/mine", "old", "sub/part", "old")
+	r = r.another(wire.NewThread{Dir: filepath.Join(r.Dir, "sub")})
+	r.bed.Write(r.Dir, "mine", "staged", "part", "staged")
+	r.bed.Git(r.Dir, "add", ".")
+	r.run(r.to(r.turn("!run echo two >edited; echo x >new; git mv moved there; git add .; echo later >part")))
+	r.equal(r.bed.Git(r.Dir, "status", "--porcelain"), "M  sub/mine\nM  sub/part")
+}
+
+func TestAnIgnoredFileThatWasAddedByForceStays(t *testing.T) {
+	r := newRig(t, "demo", ".gitignore", ".env", "sub/a", "one")
+	r = r.another(wire.NewThread{Dir: filepath.Join(r.Dir, "sub")})
+	r.bed.Write(r.Dir, ".env", "secret")
+	r.run(r.to(r.turn("!run git add --force .env")))
+	r.holds(".env", "secret")
+}
+
+func TestRewindInAMerge(t *testing.T) {
+	r := newRig(t, "demo", "a", "one", "b", "one")
+	r.bed.Git(r.Dir, "switch", "--quiet", "--create", "theirs")
+	r.bed.Commit(r.Dir, "a", "theirs", "b", "theirs")
+	r.bed.Git(r.Dir, "switch", "--quiet", "trunk")
+	r.bed.Commit(r.Dir, "a", "ours")
+	before := r.turn("!run git merge theirs || true")
+	r.refused(wire.RewindOrder{RewindRequest: r.to(before)}, "in the middle of a later merge")
+
+	r.run(r.to(r.turn("!run echo badly >a; git add a")))
+	r.equal(r.bed.Git(r.Dir, "status", "--porcelain"), "UU a\nM  b")
+}
