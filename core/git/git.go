@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"os/exec"
 	"slices"
 	"strings"
@@ -97,6 +98,9 @@ func (r Repo) Pipe(ctx context.Context, input io.Reader, output io.Writer, args 
 	} else if errors.Is(err, exec.ErrWaitDelay) {
 		// Git succeeded, and something that a hook left running holds its output open.
 		err = nil
+	} else if errors.Is(err, fs.ErrNotExist) && r.Stat(".") == nil {
+		// Go blames the program.
+		err = wire.Errorf(wire.NotFound, "the folder %s has gone", r.Dir)
 	}
 	return err
 }
