@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"sync"
 
 	"osmia/core/conversation"
 	"osmia/core/git"
@@ -16,12 +15,7 @@ import (
 )
 
 // Changes works on the folders of one engine's threads.
-type Changes struct {
-	Engine *conversation.Engine
-
-	// writing holds, for each lane of each checkout, a channel that whoever works there fills.
-	writing sync.Map
-}
+type Changes struct{ Engine *conversation.Engine }
 
 // checkout is the repository that a thread's folder is in. Its git runs at the root.
 type checkout struct {

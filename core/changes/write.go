@@ -30,7 +30,7 @@ const (
 type lane string
 
 const (
-	here   lane = "here"
+	here   lane = ""
 	abroad lane = "abroad"
 )
 
@@ -42,14 +42,11 @@ func write[T any](ctx context.Context, c *Changes, ref wire.FolderRef, in lane, 
 		return none, err
 	}
 	k.Repo = k.Unattended()
-	slot, _ := c.writing.LoadOrStore(string(in)+k.Dir, make(chan struct{}, 1))
-	turn := slot.(chan struct{})
-	select {
-	case turn <- struct{}{}:
-		defer func() { <-turn }()
-	case <-ctx.Done():
-		return none, ctx.Err()
+	release, err := c.Engine.Checkouts.Take(ctx, string(in)+k.Dir)
+	if err != nil {
+		return none, err
 	}
+	defer release()
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeLimit)
 	defer cancel()
 	return work(ctx, k)

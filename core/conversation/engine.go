@@ -23,6 +23,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"osmia/core/attachment"
+	"osmia/core/git"
 	"osmia/core/harness"
 	"osmia/core/holder"
 	"osmia/core/platform"
@@ -58,6 +59,8 @@ type Config struct {
 type Engine struct {
 	Config
 	Worktrees *worktree.Worktrees
+	// Checkouts keeps a rewind, a commit and a merge out of each other's way.
+	Checkouts git.Turns
 
 	// lifetime ends the runners, but not their harnesses.
 	lifetime context.Context

@@ -1,6 +1,7 @@
 package rewind_test
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -35,4 +36,21 @@ func TestRewindInAMerge(t *testing.T) {
 
 	r.run(r.to(r.turn("!run echo badly >a; git add a")))
 	r.equal(r.bed.Git(r.Dir, "status", "--porcelain"), "UU a\nM  b")
+}
+
+func TestRewindWaitsForACommit(t *testing.T) {
+	r := newRig(t, "demo", "a", "one")
+	// The hook gives a rewind that does not wait a second to show itself.
+	r.bed.Write(r.Dir, ".git/hooks/pre-commit", "#!/bin/sh\n: >.git/began; for i in 1 2 3 4 5; do grep -q one a || sleep 0.2; done\n")
+	r.equal(os.Chmod(filepath.Join(r.Dir, ".git/hooks/pre-commit"), 0o700), nil)
+	turn, ended := r.turn("!run echo two >a"), make(chan error)
+	go func() {
+		_, err := r.bed.Output(t.Context(), "commit", r.ID, "--message", "Work")
+		ended <- err
+	}()
+	r.bed.Await("the hook", func() bool { return os.Remove(filepath.Join(r.Dir, ".git/began")) == nil })
+	r.run(r.to(turn))
+	r.equal(<-ended, nil)
+	r.equal(r.bed.Git(r.Dir, "show", "HEAD:a"), "two")
+	r.holds("a", "one")
 }

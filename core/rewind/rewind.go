@@ -34,6 +34,13 @@ func (r Rewinds) Run(ctx context.Context, in wire.RewindOrder) (wire.RewindPlan,
 	if err != nil {
 		return wire.RewindPlan{}, err
 	}
+	for _, root := range r.roots(ctx, row.Thread.Folders) {
+		release, err := r.Checkouts.Take(ctx, root)
+		if err != nil {
+			return wire.RewindPlan{}, err
+		}
+		defer release()
+	}
 	tab := row.Conversation.ID
 	id := fmt.Sprintf("%.6x", sha256.Sum256([]byte(tab+cmp.Or(in.Key, rand.Text()))))
 	p := plan{RewindPlan: wire.RewindPlan{To: in.To, Files: []wire.RewindFile{}}}
@@ -53,6 +60,19 @@ func (r Rewinds) Run(ctx context.Context, in wire.RewindOrder) (wire.RewindPlan,
 	}
 	p.ID = id
 	return p.RewindPlan, err
+}
+
+// roots lists the checkouts that folders are in. They are sorted, so that two rewinds cannot wait for each other.
+func (r Rewinds) roots(ctx context.Context, folders []string) (roots []string) {
+	for _, dir := range folders {
+		if repo, err := r.Workspaces.Git.At(ctx, dir); err == nil {
+			if root, err := repo.Run(ctx, "rev-parse", "--show-toplevel"); err == nil {
+				roots = append(roots, root)
+			}
+		}
+	}
+	slices.Sort(roots)
+	return slices.Compact(roots)
 }
 
 var errOutdated = wire.Errorf(wire.Conflict, "the files or the conversation have changed since the preview; look at it again")
