@@ -1,13 +1,12 @@
-import { useQuery } from "@tanstack/react-query";
 import { FileDiff } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
-import { queries } from "../api/queries";
 import type { Thread } from "../api/types";
 import { usePickedFolder } from "../project/picked";
 import { holdsCommand, keyText } from "../tabs/keys";
 import { Boundary } from "../ui/Boundary";
 import { IconButton } from "../ui/Button";
 import { Loading } from "../ui/Empty";
+import { lazy } from "../ui/lazy";
 import { useNarrow } from "../ui/media";
 import { Resizer } from "../ui/Resizer";
 import { changesKey } from "./commands";
@@ -16,19 +15,10 @@ import { NextStep } from "./step/NextStep";
 import type { FolderRef } from "./types";
 import { toggleChanges, useScope, useView } from "./view";
 
-const script = {
-  queryKey: ["changes.script"],
-  queryFn: () => import("./Pane"),
-  staleTime: "static",
-  gcTime: Infinity,
-  structuralSharing: false,
-} as const;
-
-/** Not lazy(): React holds back what follows a Suspense fallback for 300 ms, which is the first screen's whole budget. */
-function Pane(props: { thread: Thread; folder: string }) {
-  const { data } = useQuery({ ...script, throwOnError: true });
-  return data ? <data.default {...props} /> : <Starting at={{ thread: props.thread.id, folder: props.folder }} />;
-}
+const Pane = lazy(
+  () => import("./Pane"),
+  ({ thread, folder }) => <Starting at={{ thread: thread.id, folder }} />,
+);
 
 /** Git lists the files while the pane's script loads. */
 function Starting({ at }: { at: FolderRef }) {
@@ -62,7 +52,7 @@ export function ChangesButtons({ thread }: { thread: Thread }) {
         icon={FileDiff}
         keys={keyText(changesKey)}
         aria-pressed={useOpen(thread)}
-        onPointerEnter={() => queries.prefetchQuery(script)}
+        onPointerEnter={Pane.preload}
         onClick={() => toggleChanges(id)}
       />
     </>

@@ -1,5 +1,4 @@
 import { Power } from "lucide-react";
-import { lazy, Suspense } from "react";
 import { useAction } from "../api/queries";
 import type { Conversation, HarnessKind, Target } from "../api/types";
 import { InboxCard } from "../inbox/InboxCard";
@@ -7,6 +6,7 @@ import { useStore } from "../state/store";
 import { Boundary } from "../ui/Boundary";
 import { Button } from "../ui/Button";
 import { Empty, Loading } from "../ui/Empty";
+import { lazy } from "../ui/lazy";
 
 const AgentTerminal = lazy(() => import("../terminal/AgentTerminal"));
 
@@ -23,20 +23,17 @@ export function AgentPane({ target, conversation, kind }: Props) {
   const asks = inbox.filter((item) => item.conversation === conversation.id && item.kind !== "failure");
   const start = useAction("tab.view");
   const label = kind?.label ?? conversation.harness;
-  const starting = <Loading label={`Starting ${label}…`} />;
   const startButton = <Button onClick={() => start.mutate({ ...target, view: "terminal" })}>Start it</Button>;
   return (
     <>
       {terminal ? (
         <Boundary>
-          <Suspense fallback={starting}>
-            <AgentTerminal key={terminal.id} terminal={terminal} />
-          </Suspense>
+          <AgentTerminal key={terminal.id} terminal={terminal} />
         </Boundary>
       ) : kind?.onScreen && conversation.parked && !start.isPending ? (
         <Empty icon={Power} title={`${label} is not running`} action={!conversation.wait && startButton} />
       ) : (
-        starting
+        <Loading label={`Starting ${label}…`} />
       )}
       {asks.length > 0 && (
         <div className="column flex max-h-1/2 shrink-0 flex-col gap-2 overflow-y-auto py-2">

@@ -1,8 +1,7 @@
-import { lazy, Suspense } from "react";
 import type { Thread } from "../api/types";
 import { usePrefs } from "../state/prefs";
 import { Boundary } from "../ui/Boundary";
-import { Loading } from "../ui/Empty";
+import { lazy } from "../ui/lazy";
 import { Resizer } from "../ui/Resizer";
 
 const TerminalDrawer = lazy(() => import("../terminal/TerminalDrawer"));
@@ -24,9 +23,7 @@ export function TerminalPane({ thread }: { thread: Thread }) {
         onResize={(terminalHeight) => usePrefs.setState({ terminalHeight })}
       />
       <Boundary>
-        <Suspense fallback={<Loading label="Opening the terminal…" />}>
-          <TerminalDrawer thread={thread} />
-        </Suspense>
+        <TerminalDrawer thread={thread} />
       </Boundary>
     </section>
   );

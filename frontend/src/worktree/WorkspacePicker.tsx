@@ -1,12 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { ChevronDown, FolderGit2, GitBranch, Laptop } from "lucide-react";
-import { lazy, Suspense } from "react";
 import { call } from "../api/client";
 import { Button } from "../ui/Button";
+import { lazy } from "../ui/lazy";
 import { Picker } from "../ui/Menu";
 import { showModal } from "../ui/Modal";
 
-const BaseDialog = lazy(() => import("./BaseDialog"));
+const BaseDialog = lazy(
+  () => import("./BaseDialog"),
+  () => null,
+);
 
 /** What the owner chose. The mode follows a draft to another project, and a base does not. */
 export interface WorkspaceChoice {
@@ -38,13 +41,11 @@ export function WorkspacePicker({ workspace: { project, choice, branches, reques
   const base = request.base ?? branches.default;
   const chooseBase = () =>
     showModal(
-      <Suspense>
-        <BaseDialog
-          project={project}
-          base={base}
-          choose={(branch) => onChange({ ...choice, base: { project, branch } })}
-        />
-      </Suspense>,
+      <BaseDialog
+        project={project}
+        base={base}
+        choose={(branch) => onChange({ ...choice, base: { project, branch } })}
+      />,
     );
   return (
     <>
