@@ -103,3 +103,19 @@ test("the editor that Settings names opens a file at its first change, on a phon
   await button(page, "Open in editor").click();
   await expect.poll(() => readFile(`${editor}.said`, "utf8")).toBe(`2 ${join(repo.dir, "a b.txt")}\n`);
 });
+
+test("a phone keeps half of the title bar for the title, and has the terminal and actions in the menu", async () => {
+  const actions = [{ name: "Mark", command: "touch marked" }];
+  const repo = await makeRepository(lab.daemon, { ".osmia.json": JSON.stringify({ actions }) });
+  const title = "Round the totals of the cart to the nearest cent";
+  const { id } = await lab.daemon.thread({ dir: repo.dir, title });
+  const page = await lab.open(`#/thread/${id}`, { viewport: { width: 390, height: 780 } });
+  await button(page, "Git actions").waitFor();
+  expect((await page.getByRole("heading", { name: title }).boundingBox())?.width).toBeGreaterThan(195);
+  await button(page, "Thread actions").click();
+  await page.getByRole("menuitem", { name: "Run Mark" }).click();
+  await expect.poll(() => repo.git("status", "--short")).toBe("?? marked");
+  await button(page, "Thread actions").click();
+  await page.getByRole("menuitem", { name: "Toggle terminal" }).click();
+  await page.getByRole("region", { name: "Terminal pane" }).waitFor({ state: "detached" });
+});

@@ -11,7 +11,6 @@ import {
   Shield,
   Square,
   SquarePen,
-  SquareTerminal,
 } from "lucide-react";
 import { call } from "../api/client";
 import type { HarnessKind, Project, Thread } from "../api/types";
@@ -30,19 +29,19 @@ import {
   placeActions,
   readAllAction,
 } from "../sidebar/actions";
-import { toggleTerminal, usePrefs } from "../state/prefs";
+import { usePrefs } from "../state/prefs";
 import { navigate } from "../state/route";
 import { useStore } from "../state/store";
 import { tabCommands } from "../tabs/actions";
 import { conversationOf, targetOf } from "../tabs/selected";
-import { newThread, threadActions } from "../thread/actions";
+import { newThread, terminalAction, threadActions } from "../thread/actions";
 import { isBusy } from "../thread/state";
 import type { Action } from "../ui/Menu";
 
 export function paletteActions(projects: Project[], open: Thread | undefined, kinds: HarnessKind[]): Action[] {
   return [
     { label: "New thread", icon: SquarePen, keys: shortcut("new-thread"), run: newThread },
-    { label: "Add folder…", icon: FolderPlus, keys: shortcut("add-folder"), run: addFolder },
+    { label: "Add project folder…", icon: FolderPlus, keys: shortcut("add-folder"), run: addFolder },
     { label: "Inbox", icon: Inbox, keys: shortcut("inbox"), run: () => navigate("#/inbox") },
     ...nextUnreadActions(open),
     { label: "Scheduled", icon: Clock, run: () => navigate("#/scheduled") },
@@ -81,15 +80,9 @@ function openThreadActions(thread: Thread): Action[] {
     keys: shortcut("stop"),
     run: () => call("thread.stop", targetOf(thread)),
   };
-  const terminal = {
-    label: "Toggle terminal",
-    icon: SquareTerminal,
-    keys: shortcut("toggle-terminal"),
-    run: () => toggleTerminal(thread.id),
-  };
   return [
     ...(isBusy(conversationOf(thread)) ? [stop] : []),
-    ...(thread.archived ? [] : [terminal, ...runnable(thread), grantAction(thread), ...rewindActions()]),
+    ...(thread.archived ? [] : [terminalAction(thread), ...runnable(thread), grantAction(thread), ...rewindActions()]),
     ...changesCommands(thread),
     findAction,
     ...placeActions(thread),

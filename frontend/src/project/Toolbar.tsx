@@ -54,19 +54,23 @@ export function FolderPicker({ thread }: { thread: Thread }) {
 }
 
 /** The picked folder's actions. The file is read again when a turn ends and when the window comes forward. */
-export function ActionButton({ thread }: { thread: Thread }) {
+export function useProjectActions(thread: Thread) {
   const folder = usePickedFolder(thread);
   const online = useStore((store) => store.link.status === "online");
+  const { archived, state } = thread;
   const { data: file, refetch } = useQuery({ ...actionList(thread.id, folder), enabled: false });
   useEffect(() => {
+    if (archived) return;
     const read = () => void refetch({ cancelRefetch: false });
     if (online) read();
     addEventListener("focus", read);
     return () => removeEventListener("focus", read);
-  }, [refetch, online, folder, thread.state]);
-  const actions = file ? runnable(thread, file) : [];
+  }, [refetch, online, folder, archived, state]);
+  return { actions: file ? runnable(thread, file) : [], problem: file?.problem };
+}
+
+export function ActionButton({ thread, actions, problem }: { thread: Thread } & ReturnType<typeof useProjectActions>) {
   const [first, second] = actions;
-  const problem = file?.problem;
   if (!problem && !second) {
     if (!first) return null;
     const title = `${first.label}: ${first.detail}`;

@@ -1,15 +1,10 @@
-import { GitBranch, SearchX, SquareTerminal } from "lucide-react";
+import { SearchX } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { useKind } from "../api/queries";
 import type { Thread } from "../api/types";
-import { Beside, ChangesButtons } from "../changes/Beside";
-import { findAction } from "../find/finding";
-import { usePickedFolder } from "../project/picked";
-import { ActionButton, FolderPicker } from "../project/Toolbar";
-import { shortcut } from "../shell/layout";
+import { Beside } from "../changes/Beside";
 import { Page } from "../shell/Page";
-import { placeActions } from "../sidebar/actions";
-import { toggleTerminal, usePrefs } from "../state/prefs";
+import { usePrefs } from "../state/prefs";
 import { useStore, useThread } from "../state/store";
 import { closeLog, openLog } from "../state/sync";
 import { paneOf } from "../tabs/pane";
@@ -17,13 +12,13 @@ import { useConversation } from "../tabs/selected";
 import { TabBar } from "../tabs/TabBar";
 import { savedPlace } from "../transcript/place";
 import { Transcript, type TranscriptHandle } from "../transcript/Transcript";
-import { Button, IconButton } from "../ui/Button";
+import { Button } from "../ui/Button";
 import { Empty, Failed, Loading } from "../ui/Empty";
-import { grouped, MoreMenu } from "../ui/Menu";
-import { newThread, threadActions } from "./actions";
+import { newThread } from "./actions";
 import { AgentPane } from "./AgentPane";
 import { titleOf } from "./state";
 import { TerminalPane } from "./TerminalPane";
+import { ThreadBar } from "./ThreadBar";
 import { ThreadComposer } from "./ThreadComposer";
 
 export function ThreadPage({ id }: { id: string }) {
@@ -53,7 +48,7 @@ function OpenThread({ thread }: { thread: Thread }) {
     return closeLog;
   }, [id, tab]);
   return (
-    <Page title={titleOf(thread)} bar={<Bar thread={thread} terminal={terminal} />}>
+    <Page title={titleOf(thread)} bar={<ThreadBar thread={thread} terminal={terminal} />}>
       <Beside thread={thread}>
         <TabBar thread={thread} selected={conversation} pane={pane} />
         <div className="relative flex min-h-0 flex-1 flex-col">
@@ -79,36 +74,5 @@ function OpenThread({ thread }: { thread: Thread }) {
       </Beside>
       {terminal && <TerminalPane thread={thread} />}
     </Page>
-  );
-}
-
-function Bar({ thread, terminal }: { thread: Thread; terminal: boolean }) {
-  const own = usePickedFolder(thread) === thread.dir;
-  return (
-    <>
-      <div className="flex min-w-9 shrink-[4] items-center gap-1.5 text-sm text-muted narrow:@container narrow:w-9">
-        <FolderPicker thread={thread} />
-        {thread.branch && own && (
-          <span title={`Branch: ${thread.branch}`} className="flex max-w-64 min-w-0 items-center gap-1.5 narrow:hidden">
-            <GitBranch className="size-3.5" />
-            <span className="truncate">{thread.branch}</span>
-          </span>
-        )}
-      </div>
-      <div className="ml-auto flex items-center gap-0.5">
-        {!thread.archived && <ActionButton thread={thread} />}
-        {!thread.archived && <ChangesButtons thread={thread} />}
-        {!thread.archived && (
-          <IconButton
-            label="Terminal"
-            icon={SquareTerminal}
-            keys={shortcut("toggle-terminal")}
-            aria-pressed={terminal}
-            onClick={() => toggleTerminal(thread.id)}
-          />
-        )}
-        <MoreMenu label="Thread actions" actions={grouped([findAction], placeActions(thread), threadActions(thread))} />
-      </div>
-    </>
   );
 }

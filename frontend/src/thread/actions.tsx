@@ -1,4 +1,4 @@
-import { Archive, ArchiveRestore, Copy, Pencil, RotateCw, Trash2 } from "lucide-react";
+import { Archive, ArchiveRestore, Copy, Pencil, RotateCw, SquareTerminal, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { call, hasCode, messageOf } from "../api/client";
 import { copyText } from "../api/desktop";
@@ -7,6 +7,8 @@ import { draftFor } from "../composer/draft";
 import { focusComposer } from "../composer/useField";
 import { contestActions } from "../contest/contest";
 import { exportActions } from "../export/actions";
+import { shortcut } from "../shell/layout";
+import { toggleTerminal } from "../state/prefs";
 import { navigate, threadHref } from "../state/route";
 import { useStore } from "../state/store";
 import type { Action } from "../ui/Menu";
@@ -33,6 +35,13 @@ export const archiveAction = (thread: Thread): Action =>
   thread.archived
     ? { label: "Restore thread", icon: ArchiveRestore, run: () => call("thread.restore", { thread: thread.id }) }
     : { label: "Archive thread", icon: Archive, run: () => archive(thread) };
+
+export const terminalAction = (thread: Thread): Action => ({
+  label: "Toggle terminal",
+  icon: SquareTerminal,
+  keys: shortcut("toggle-terminal"),
+  run: () => toggleTerminal(thread.id),
+});
 
 export function threadActions(thread: Thread): Action[] {
   const rename = (
