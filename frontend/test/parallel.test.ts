@@ -25,6 +25,20 @@ test("a conflict shows in the thread and the sidebar, and goes when it is mended
   expect(await page.getByText("Would conflict").count()).toBe(0);
 });
 
+test("a discard in the window ends a forecast without waiting for the next full scan", async () => {
+  const { dir } = await makeRepository(lab.daemon, { "price.txt": "10\n" });
+  const first = await lab.daemon.thread({ dir, worktree: true, title: "First" });
+  const second = await lab.daemon.thread({ dir, worktree: true, title: "Second" });
+  await lab.daemon.turn(first.id, "!write new.txt one");
+  await lab.daemon.turn(second.id, "!write new.txt two");
+  const page = await lab.open(`#/thread/${second.id}`);
+  const notice = page.getByText("Would conflict with “First”");
+  await notice.waitFor();
+  await button(page, "Changes").click();
+  await button(page, "Discard changes").click();
+  await notice.waitFor({ state: "detached" });
+});
+
 test("a hidden page asks for no forecast", async () => {
   const { id } = await lab.daemon.thread();
   const page = await lab.open(`#/thread/${id}`);

@@ -6,7 +6,7 @@ import { IconButton } from "../ui/Button";
 import { baseName, count } from "../ui/format";
 import { Ask, showModal } from "../ui/Modal";
 import { offerUndo, report } from "../ui/toast";
-import { act } from "./live";
+import { act, refresh } from "./live";
 import { beginComment } from "./review/comments";
 import type { Row } from "./tree";
 import type { ChangedFile, DiffQuery, FolderRef } from "./types";
@@ -49,7 +49,8 @@ export function StageBox({ files, path, tabIndex }: { files: ChangedFile[]; path
   const { thread, folder } = use(Shown);
   const choice = path ? { paths: [path] } : { all: true };
   const stage = useMutation({
-    mutationFn: (on: boolean) => act("changes.stage", { thread, folder, ...choice, unstage: !on }),
+    // Not act(): staging changes no file, so it is not worth a scan of every thread for conflicts.
+    mutationFn: (on: boolean) => call("changes.stage", { thread, folder, ...choice, unstage: !on }).finally(refresh),
     onError: report,
   });
   const all = stage.isPending ? stage.variables : files.every(({ staged }) => staged === "all");

@@ -1,19 +1,13 @@
 import { useQuery, type Query } from "@tanstack/react-query";
-import { useEffect, useSyncExternalStore } from "react";
+import { useEffect } from "react";
 import { call, type Input } from "../api/client";
 import { queries } from "../api/queries";
+import { rescan } from "../forecast/forecast";
 import { useStore, type Store } from "../state/store";
+import { useVisible } from "../ui/media";
 
 const watched = ["changes.list", "changes.discards", "repo.standing"] as const;
 type Watched = (typeof watched)[number];
-
-function onVisibility(changed: () => void) {
-  document.addEventListener("visibilitychange", changed);
-  return () => document.removeEventListener("visibilitychange", changed);
-}
-
-/** Each read of a repository runs git, so none is made for a page that nobody sees. */
-export const useVisible = () => useSyncExternalStore(onVisibility, () => !document.hidden);
 
 /** Reads from a repository: again at each refresh and, with an interval, that long after each answer. */
 export function useLive<O extends Watched>(op: O, input: Input<O>, interval?: number, refetchOnMount = true) {
@@ -43,8 +37,14 @@ export function refresh() {
   })());
 }
 
+/** For after the window has changed a folder's files or commits, which no event tells of. */
+export function changed() {
+  rescan();
+  return refresh();
+}
+
 /** Changes a repository. Even a failure may have changed it, so what shows is read again either way. */
-export const act: typeof call = (op, input) => call(op, input).finally(refresh);
+export const act: typeof call = (op, input) => call(op, input).finally(changed);
 
 const lastTool = ({ log }: Store) => log?.items.findLast((item) => item.tool)?.seq;
 

@@ -1,7 +1,8 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
 import { call } from "../api/client";
-import { useLive, useVisible } from "./live";
+import { useVisible } from "../ui/media";
+import { useLive } from "./live";
 import type { ChangedFile, DiffQuery, FileName, FilePatch, FileSides } from "./types";
 
 /** Where a diff's contents come from. */

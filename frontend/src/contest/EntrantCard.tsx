@@ -2,7 +2,6 @@ import { Check } from "lucide-react";
 import { useQuery } from "@tanstack/react-query";
 import { call } from "../api/client";
 import { Counts } from "../changes/diff/marks";
-import { useVisible } from "../changes/live";
 import { Markdown } from "../markdown/Markdown";
 import { navigate, threadHref } from "../state/route";
 import { stateWords } from "../thread/state";
@@ -10,6 +9,7 @@ import { StateMark } from "../thread/StateMark";
 import { outcomeWords, turnCosts } from "../transcript/turn";
 import { Button } from "../ui/Button";
 import { count } from "../ui/format";
+import { useVisible } from "../ui/media";
 import type { Entrant } from "./contest";
 
 interface Props {

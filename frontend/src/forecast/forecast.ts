@@ -1,20 +1,20 @@
 import { useQuery } from "@tanstack/react-query";
 import { call, type Output } from "../api/client";
 import { queries } from "../api/queries";
-import { useVisible } from "../changes/live";
 import { useStore, type Store } from "../state/store";
+import { useVisible } from "../ui/media";
 
 export type Clash = Output<"forecast.get">["conflicts"][number];
 
 const queryKey = ["forecast.get"];
 const pollMillis = 10_000;
 
-/** Set when the owner may have edited files elsewhere, which only a full scan can see. */
-let away = true;
+/** Set when the owner may have changed files, which only a full scan can see. */
+let edited = true;
 
 function read() {
-  const lazy = !away;
-  away = false;
+  const lazy = !edited;
+  edited = false;
   return call("forecast.get", { lazy });
 }
 
@@ -44,7 +44,9 @@ useStore.subscribe((now, before) => {
   if (now.overview.threads !== before.overview.threads && pulse(now) !== pulse(before)) refresh();
 });
 
-addEventListener("focus", () => {
-  away = true;
+export function rescan() {
+  edited = true;
   refresh();
-});
+}
+
+addEventListener("focus", rescan);

@@ -3,7 +3,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Info } from "lucide-react";
 import { useState } from "react";
 import { call } from "../api/client";
-import { refresh } from "../changes/live";
+import { changed } from "../changes/live";
 import { draftFor } from "../composer/draft";
 import { focusComposer } from "../composer/useField";
 import { Button } from "../ui/Button";
@@ -107,5 +107,5 @@ function finish({ tab }: Point, { text, attachments = [], failures }: Plan) {
   if (failures) report(new Error("Some files could not be restored. The log lists them."));
   closeModal();
   focusComposer();
-  void refresh();
+  void changed();
 }

@@ -24,3 +24,11 @@ export function useDark() {
   const theme = usePrefs((prefs) => prefs.theme);
   return theme === "system" ? system : theme === "dark";
 }
+
+function onVisibility(changed: () => void) {
+  document.addEventListener("visibilitychange", changed);
+  return () => document.removeEventListener("visibilitychange", changed);
+}
+
+/** Each read of a repository runs git, so none is made for a page that nobody sees. */
+export const useVisible = () => useSyncExternalStore(onVisibility, () => !document.hidden);

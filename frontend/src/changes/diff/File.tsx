@@ -6,7 +6,7 @@ import { Button } from "../../ui/Button";
 import { Loading } from "../../ui/Empty";
 import { baseName } from "../../ui/format";
 import { Tag } from "../../ui/Tag";
-import { useVisible } from "../live";
+import { useVisible } from "../../ui/media";
 import { nameOf, type DiffSource } from "../source";
 import type { ChangedFile, FilePatch } from "../types";
 import type { batched } from "./batch";
