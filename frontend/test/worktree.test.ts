@@ -39,6 +39,7 @@ test("a draft starts in a worktree of the chosen branch, and its prompt outlasts
   await composer(page).press("Enter");
 
   await page.getByRole("region", { name: "Setup output" }).getByText("error: no network").waitFor();
+  expect(await page.getByText("Send a prompt below").count()).toBe(0);
   await expectAccessible(page, "worktree setup");
   await button(page, "Go on anyway").click();
   await expect.poll(() => replies(page).allInnerTexts()).toEqual(["hello"]);
@@ -69,4 +70,22 @@ test("a missing worktree is made again, and deleting says what would be lost", a
   await button(page, "Delete with its files").click();
   await expect.poll(() => existsSync(fork.dir)).toBe(false);
   expect(existsSync(join(dir, "draft.md"))).toBe(true);
+});
+
+test("a draft's refusal goes once the draft is headed elsewhere", async () => {
+  await lab.daemon.call("project.create", { dir: join(lab.daemon.home, "unborn"), git: true });
+  const page = await lab.open("#/new", { reducedMotion: "reduce" });
+  async function pick(picker: RegExp, name: RegExp) {
+    await page.getByRole("button", { name: picker }).click();
+    await page.getByRole("menuitemradio", { name }).click();
+  }
+  await pick(/^Project/, /^unborn/);
+  await pick(/^Workspace/, /^Worktree/);
+  await composer(page).fill("!say hello");
+  await composer(page).press("Enter");
+  const refusal = page.getByRole("alert").getByText("has no commit");
+  await refusal.waitFor();
+  await pick(/^Workspace/, /^Local/);
+  await refusal.waitFor({ state: "detached" });
+  expect(await composer(page).inputValue()).toBe("!say hello");
 });

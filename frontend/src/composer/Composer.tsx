@@ -25,6 +25,8 @@ interface Props {
   commands: Command[];
   /** The name of the model or harness, if it takes no images. */
   textOnly?: string;
+  /** Tells one destination from another. A refusal shows only while the draft is headed where it was refused. */
+  destination?: string;
   deliver(draft: Draft, steer: boolean): Promise<unknown>;
   onType?(): void;
   /** The pickers, in the bottom row. */
@@ -34,7 +36,8 @@ interface Props {
 }
 
 export function Composer(props: Props) {
-  const { name, placeholder, rows, place, commands, textOnly, deliver, onType, children, trailing } = props;
+  const { name, placeholder, rows, place, commands, textOnly, destination, deliver, onType, children, trailing } =
+    props;
   const draft = draftFor(name);
   const { text, files } = useStore(draft.store);
   const field = useField(text);
@@ -46,7 +49,10 @@ export function Composer(props: Props) {
     flushSync(() => draft.edit(next.text));
     field.current?.setSelectionRange(next.caret, next.caret);
   });
-  const sending = useMutation({ mutationFn: (steer: boolean) => draft.send((sent) => deliver(sent, steer)) });
+  const sending = useMutation({
+    mutationFn: ({ steer }: { steer: boolean; destination?: string }) => draft.send((sent) => deliver(sent, steer)),
+  });
+  const refused = sending.variables?.destination === destination ? sending.error?.message : undefined;
 
   const image = files.find((file) => file.image);
   const unfit = textOnly && image && `${textOnly} does not take images. Remove ${image.name}, or choose another model.`;
@@ -58,7 +64,7 @@ export function Composer(props: Props) {
     if (!canSend) return;
     completion.close();
     forget();
-    sending.mutate(steer);
+    sending.mutate({ steer, destination });
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
@@ -108,7 +114,7 @@ export function Composer(props: Props) {
         onKeyDown={onKeyDown}
         onPaste={onPaste}
       />
-      {[...new Set([...refusals, unfit, sending.error?.message])].map(
+      {[...new Set([...refusals, unfit, refused])].map(
         (problem) => problem && <Problem key={problem}>{problem}</Problem>,
       )}
       <div className="flex items-end gap-1.5 p-2">

@@ -71,6 +71,7 @@ function NewThread() {
           place={place}
           commands={offer.commands}
           textOnly={offer.textOnly}
+          destination={JSON.stringify([place, workspace.request, prefs.harness])}
           deliver={deliver}
         >
           {mode && <ModePicker mode={mode} kind={kind} onChange={(mode) => usePrefs.setState({ mode })} />}

@@ -33,12 +33,14 @@ interface Props {
 export function Transcript({ thread, ref }: Props) {
   const log = useStore((store) => store.log);
   const tab = thread.conversations.find(({ id }) => id === log?.conversation);
-  if (log && tab && (log.items.length > 0 || isBusy(tab)))
+  if (log && tab && (log.items.length > 0 || isBusy(tab) || tab.wait))
     return <Rows ref={ref} thread={thread} tab={tab} log={log} />;
   return (
-    <Empty icon={MessageSquare} title="Nothing here yet">
-      Send a prompt below. The work carries on if you close the window.
-    </Empty>
+    <div className="flex min-h-0 flex-1 overflow-hidden">
+      <Empty icon={MessageSquare} title="Nothing here yet">
+        Send a prompt below. The work carries on if you close the window.
+      </Empty>
+    </div>
   );
 }
 
