@@ -65,7 +65,7 @@ export function StageBox({ files, path, tabIndex }: { files: ChangedFile[]; path
       tabIndex={tabIndex}
       checked={all}
       onChange={() => stage.mutate(!all)}
-      className="size-3.5 shrink-0 accent-accent"
+      className="checkbox"
     />
   );
 }

@@ -10,7 +10,7 @@ import { count } from "../ui/format";
 import { Select } from "../ui/Select";
 import { ProgressBar, StartBar } from "./ImportBar";
 import { toggled, withAll } from "./selection";
-import { checkbox, SessionRow } from "./SessionRow";
+import { SessionRow } from "./SessionRow";
 import { isOpenToImport, useSessions, type SavedSession } from "./sessions";
 
 const pageSize = 100;
@@ -138,7 +138,7 @@ function Rows({ sessions, labelOf, picked, pick }: RowsProps) {
             disabled={fresh.length === 0}
             ref={(box) => void (box && (box.indeterminate = !all && order.some((id) => picked.has(id))))}
             onChange={() => pick(withAll(picked, all ? order : fresh, !all))}
-            className={checkbox}
+            className="checkbox"
           />
           {fresh.length > 0 ? `Select ${count(fresh.length, "new session")}` : "Nothing new"}
         </label>

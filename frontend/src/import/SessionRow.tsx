@@ -12,8 +12,6 @@ interface Props {
   toggle: (extend: boolean) => void;
 }
 
-export const checkbox = "size-3.5 shrink-0 accent-accent-ink outline-offset-2";
-
 export function SessionRow({ session, harness, chosen, toggle }: Props) {
   const { title, dir, state, thread } = session;
   const facts = [harness, baseName(dir), clock(session.updated), session.bytes && size(session.bytes)];
@@ -26,7 +24,7 @@ export function SessionRow({ session, harness, chosen, toggle }: Props) {
             aria-label={title}
             checked={chosen}
             onChange={({ nativeEvent }) => toggle(nativeEvent instanceof MouseEvent && nativeEvent.shiftKey)}
-            className={checkbox}
+            className="checkbox"
           />
         ) : state === "pending" ? (
           <Spinner className="mx-px text-muted" />

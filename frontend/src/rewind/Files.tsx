@@ -40,7 +40,7 @@ export function Files({ files, ...shared }: Props) {
         <label className="flex h-8 items-center gap-2.5 bg-sunken px-3 text-sm text-muted">
           <input
             type="checkbox"
-            className="accent-accent"
+            className="checkbox"
             disabled={open.length === 0}
             checked={restored > 0}
             ref={(box) => void (box && (box.indeterminate = restored > 0 && restored < open.length))}
@@ -78,7 +78,7 @@ function Row({ file, named, choose, ...shared }: RowProps & { named: boolean }) 
         <input
           type="checkbox"
           aria-label={`Restore ${name}`}
-          className="mt-0.75 accent-accent"
+          className="mt-0.5 checkbox"
           disabled={left}
           checked={!file.kept}
           onChange={({ target }) => choose([file], !target.checked)}

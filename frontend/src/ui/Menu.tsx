@@ -35,7 +35,7 @@ const item = "flex gap-2.5 rounded-lg px-2.5 py-1.5 outline-none select-none dat
 function Popup({ children, ...place }: Menu.Positioner.Props) {
   return (
     <Menu.Portal>
-      <Menu.Positioner sideOffset={6} className="z-40 outline-none" {...place}>
+      <Menu.Positioner sideOffset={6} className="z-50 outline-none" {...place}>
         <Menu.Popup className="popup max-h-(--available-height) max-w-[min(22rem,calc(100vw-1rem))] min-w-48 cursor-default overflow-y-auto p-1">
           {children}
         </Menu.Popup>

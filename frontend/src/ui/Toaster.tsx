@@ -3,11 +3,12 @@ import { CircleAlert, X } from "lucide-react";
 import { Button, IconButton } from "./Button";
 import { toasts } from "./toast";
 
+/** Toasts lie over the title, since the controls that cause them are at the right, in and under the title bar. */
 export function Toaster() {
   return (
     <Toast.Provider toastManager={toasts}>
       <Toast.Portal>
-        <Toast.Viewport className="fixed top-16 right-4 z-50 flex w-88 max-w-[calc(100vw-2rem)] flex-col gap-2 outline-none">
+        <Toast.Viewport className="fixed inset-x-4 top-1 z-40 mx-auto flex max-w-88 flex-col gap-2 outline-none narrow:top-16">
           <ToastList />
         </Toast.Viewport>
       </Toast.Portal>

@@ -50,8 +50,8 @@ function Commit(props: WriteProps) {
       submit={submit}
     >
       {staged > 0 && (
-        <label className="mt-3 flex items-center gap-2">
-          <input type="checkbox" checked={all} onChange={() => setAll(!all)} className="accent-accent" />
+        <label className="mt-1 flex items-center gap-2">
+          <input type="checkbox" checked={all} onChange={() => setAll(!all)} className="checkbox" />
           Include what is not staged
         </label>
       )}
@@ -152,18 +152,20 @@ function Form(props: FormProps) {
         onKeyDown={(event) => (event.metaKey || event.ctrlKey) && sends(event.nativeEvent) && go(false)}
         className="field mt-4 h-40 shrink-0 resize-none py-2"
       />
-      {hint && <p className="mt-2 text-sm text-muted">{hint}</p>}
+      <div className="mt-1.5 flex items-center gap-2">
+        <p className="flex-1 text-sm text-muted">{hint}</p>
+        <Button look="quiet" disabled={drafting || send.isPending} className="-mr-2" onClick={redraft}>
+          {drafting ? <Spinner /> : <Sparkles />}
+          Draft again
+        </Button>
+      </div>
       {children}
       {send.error && (
         <p role="alert" className="mt-3 whitespace-pre-wrap wrap-anywhere text-danger">
           {send.error.message}
         </p>
       )}
-      <div className="mt-5 flex flex-wrap justify-end gap-2">
-        <Button look="quiet" disabled={drafting || send.isPending} className="mr-auto -ml-2" onClick={redraft}>
-          {drafting ? <Spinner /> : <Sparkles />}
-          Draft again
-        </Button>
+      <div className="mt-4 flex flex-wrap justify-end gap-2">
         <Dialog.Close render={<Button />}>{send.isPending ? "Close" : "Cancel"}</Dialog.Close>
         {other && (
           <Button disabled={!ready} onClick={() => go(true)}>

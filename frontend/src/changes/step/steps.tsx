@@ -1,12 +1,12 @@
 import {
   ArrowDownToLine,
+  ArrowRight,
   ArrowUpFromLine,
   Ban,
   GitCommitHorizontal,
   GitGraph,
   GitMerge,
   GitPullRequest,
-  Play,
   Sparkles,
   SquareArrowOutUpRight,
 } from "lucide-react";
@@ -55,7 +55,7 @@ export const push = (at: FolderRef, force = false) =>
 
 function merged(at: FolderRef, { summary, conflicts }: Output<"repo.merge">) {
   if (conflicts?.length) showScope(at, { scope: "uncommitted" });
-  else tell(summary);
+  else tell(summary.replace(/\.$/, ""));
 }
 
 const merge = (at: FolderRef, direction: Input<"repo.merge">["direction"], rebase = false) =>
@@ -100,7 +100,7 @@ function settling(thread: Thread, at: FolderRef, { operation, conflicts }: Stand
       !conflicts?.length && {
         label: `Continue the ${operation}`,
         short: "Continue",
-        icon: Play,
+        icon: ArrowRight,
         next: "continue",
         settles: true,
         run: () => working(at, "Continuing…", async () => merged(at, await act("repo.continue", at))),
