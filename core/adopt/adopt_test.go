@@ -25,13 +25,13 @@ func threads(bed *testbed.Bed, archived bool) []wire.Thread {
 	return testbed.Call(bed, wire.ListThreads, wire.ThreadFilter{Archived: archived})
 }
 
-// midway starts a long import, and returns its thread once part of it is stored.
+// midway starts a long import, and returns its thread once at least part of it is stored.
 func midway(t *testing.T, bed *testbed.Bed) (partial wire.Thread) {
 	save(t, bed, "long", longTurns, 2000)
 	bed.Start()
 	testbed.Call(bed, wire.StartImport, wire.ImportOrder{Sessions: []string{"long"}})
 	bed.Await("the first batch", func() bool {
-		for _, partial = range threads(bed, true) {
+		for _, partial = range append(threads(bed, true), threads(bed, false)...) {
 			return len(bed.Drive(partial).Log()) > 0
 		}
 		return false
@@ -122,4 +122,18 @@ func TestImportingRunsNothingOfTheFolders(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(bed.Dir, "ran")); err == nil || thread.Project == "" || !thread.Conversations[0].Parked || len(bed.Running("osmia hold")) > 0 {
 		t.Fatalf("%v, %+v", err, thread.Thread)
 	}
+}
+
+func TestASessionInOneOfOsmiasWorktreesSharesIt(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t)
+	bed.Commit(bed.Dir, "README", "A shop")
+	var first wire.Thread
+	bed.JSON(&first, "thread", "new", "--dir", bed.Dir, "--worktree", "--harness", "demo")
+	_, err := bed.WriteTranscript("inside", first.Dir, 1, func(int) int { return 2 })
+	ok(t, err)
+	sessions(bed)
+	bed.Run("thread", "delete", first.ID)
+	_, err = os.Stat(filepath.Join(first.Dir, "README"))
+	ok(t, err)
 }

@@ -26,14 +26,11 @@ const (
 	outputBytes = 8 << 10
 )
 
-// noQuestions keeps git, ssh and credential helpers from opening a prompt that nobody may be there to answer.
-var noQuestions = []string{"GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never"}
-
 // lane is a kind of work of which a checkout does one piece at a time. A slow remote holds up no commit.
 type lane string
 
 const (
-	here   lane = "here"
+	here   lane = ""
 	abroad lane = "abroad"
 )
 
@@ -44,15 +41,12 @@ func write[T any](ctx context.Context, c *Changes, ref wire.FolderRef, in lane, 
 	if err != nil {
 		return none, err
 	}
-	k.Repo = k.With(noQuestions...)
-	slot, _ := c.writing.LoadOrStore(string(in)+k.Dir, make(chan struct{}, 1))
-	turn := slot.(chan struct{})
-	select {
-	case turn <- struct{}{}:
-		defer func() { <-turn }()
-	case <-ctx.Done():
-		return none, ctx.Err()
+	k.Repo = k.Unattended()
+	release, err := c.Engine.Checkouts.Take(ctx, string(in)+k.Dir)
+	if err != nil {
+		return none, err
 	}
+	defer release()
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeLimit)
 	defer cancel()
 	return work(ctx, k)

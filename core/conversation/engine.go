@@ -24,6 +24,7 @@ import (
 
 	"osmia/core/attachment"
 	"osmia/core/budget"
+	"osmia/core/git"
 	"osmia/core/harness"
 	"osmia/core/holder"
 	"osmia/core/platform"
@@ -59,6 +60,8 @@ type Config struct {
 type Engine struct {
 	Config
 	Worktrees *worktree.Worktrees
+	// Checkouts keeps a rewind, a commit and a merge out of each other's way.
+	Checkouts git.Turns
 
 	// lifetime ends the runners, but not their harnesses.
 	lifetime context.Context

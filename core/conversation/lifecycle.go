@@ -74,7 +74,7 @@ func (e *Engine) Archive(ctx context.Context, ref wire.ThreadRef) (wire.Thread, 
 	err = e.Store.Write(ctx, func(tx *store.Tx) error {
 		for _, c := range thread.Conversations {
 			tx.After(func() { e.nudge(c.ID, false) })
-			if err := errors.Join(tx.DismissStanding(ctx, c.ID), tx.SetView(ctx, wire.ViewChat, c.ID)); err != nil {
+			if err := errors.Join(tx.DismissStanding(ctx, c.ID), tx.DismissSetupFailure(ctx, c.ID), tx.SetView(ctx, wire.ViewChat, c.ID)); err != nil {
 				return err
 			}
 		}
@@ -130,26 +130,25 @@ func (e *Engine) Delete(ctx context.Context, in wire.ThreadDeletion) error {
 	}
 	ctx = e.lifetime // As for Archive.
 	tree := row.Thread.Worktree
-	if tree.Valid {
-		// Two that share it would each take the other to be staying.
-		defer e.Worktrees.Lock(tree.String)()
+	if tree.Valid || row.Thread.Private {
+		// Two that share a folder would each take the other to be staying.
+		defer e.Worktrees.Lock(cmp.Or(tree.String, row.Thread.Folders[0]))()
 	}
 	thread, err := e.windUp(ctx, row.Thread, in.Force)
-	if err == nil && tree.Valid {
-		err = e.Worktrees.Retire(ctx, tree.String, thread.ID, in.Force)
-	}
-	if err == nil {
-		// Its limits go with it, and agents that it started may be waiting for those.
-		err = e.Store.Write(ctx, func(tx *store.Tx) error { return cmp.Or(tx.DeleteThread(ctx, thread.ID), e.wakeAllWaiting(ctx, tx)) })
-	}
 	if err != nil {
 		return err
 	}
-	var tabs []string
-	for _, c := range thread.Conversations {
-		tabs = append(tabs, c.ID)
-	}
-	return errors.Join(e.forget(ctx, tabs...), e.Workspaces.Dispose(ctx, row.Thread), e.Worktrees.Release(ctx, tree.String))
+	return e.Worktrees.Retire(ctx, tree.String, thread.ID, in.Force, func() error {
+		// Its limits go with it, and agents that it started may be waiting for those.
+		if err := e.Store.Write(ctx, func(tx *store.Tx) error { return cmp.Or(tx.DeleteThread(ctx, thread.ID), e.wakeAllWaiting(ctx, tx)) }); err != nil {
+			return err
+		}
+		var tabs []string
+		for _, c := range thread.Conversations {
+			tabs = append(tabs, c.ID)
+		}
+		return errors.Join(e.forget(ctx, tabs...), e.Workspaces.Dispose(ctx, row.Thread))
+	})
 }
 
 // windUp archives a thread that is to be deleted, and refuses if that would lose work.

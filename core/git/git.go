@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"os/exec"
 	"slices"
 	"strings"
@@ -62,6 +63,11 @@ func (r Repo) With(entries ...string) Repo {
 	return r
 }
 
+// Unattended keeps git, ssh and credential helpers from opening a prompt that nobody may be there to answer.
+func (r Repo) Unattended() Repo {
+	return r.With("GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never")
+}
+
 // Command prepares git, for a caller that streams. Ending the context ends its hooks and helpers too.
 func (r Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 	// A repository's settings can name a program as its file monitor.
@@ -92,6 +98,9 @@ func (r Repo) Pipe(ctx context.Context, input io.Reader, output io.Writer, args 
 	} else if errors.Is(err, exec.ErrWaitDelay) {
 		// Git succeeded, and something that a hook left running holds its output open.
 		err = nil
+	} else if errors.Is(err, fs.ErrNotExist) && r.Stat(".") == nil {
+		// Go blames the program.
+		err = wire.Errorf(wire.NotFound, "the folder %s has gone", r.Dir)
 	}
 	return err
 }

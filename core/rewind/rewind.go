@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"osmia/core/conversation"
-	"osmia/core/snapshot"
+	"osmia/core/git"
 	"osmia/core/store"
 	"osmia/core/wire"
 )
@@ -33,6 +33,13 @@ func (r Rewinds) Run(ctx context.Context, in wire.RewindOrder) (wire.RewindPlan,
 	row, err := conversation.Find(ctx, r.Store.Queries, in.Target)
 	if err != nil {
 		return wire.RewindPlan{}, err
+	}
+	for _, root := range r.roots(ctx, row.Thread.Folders) {
+		release, err := r.Checkouts.Take(ctx, root)
+		if err != nil {
+			return wire.RewindPlan{}, err
+		}
+		defer release()
 	}
 	tab := row.Conversation.ID
 	id := fmt.Sprintf("%.6x", sha256.Sum256([]byte(tab+cmp.Or(in.Key, rand.Text()))))
@@ -53,6 +60,19 @@ func (r Rewinds) Run(ctx context.Context, in wire.RewindOrder) (wire.RewindPlan,
 	}
 	p.ID = id
 	return p.RewindPlan, err
+}
+
+// roots lists the checkouts that folders are in. They are sorted, so that two rewinds cannot wait for each other.
+func (r Rewinds) roots(ctx context.Context, folders []string) (roots []string) {
+	for _, dir := range folders {
+		if repo, err := r.Workspaces.Git.At(ctx, dir); err == nil {
+			if root, err := repo.Run(ctx, "rev-parse", "--show-toplevel"); err == nil {
+				roots = append(roots, root)
+			}
+		}
+	}
+	slices.Sort(roots)
+	return slices.Compact(roots)
 }
 
 var errOutdated = wire.Errorf(wire.Conflict, "the files or the conversation have changed since the preview; look at it again")
@@ -78,7 +98,7 @@ func (r Rewinds) order(ctx context.Context, id string, p plan, in wire.RewindOrd
 		}
 		for _, f := range p.folders {
 			snap := f.now.Row(row.Conversation.ID, id, f.dir, time.Now())
-			snap.Target, snap.Pending = f.then.TreeBefore, append([]byte{}, snapshot.JoinPaths(f.restored)...)
+			snap.Target, snap.Pending = f.then.TreeBefore, append([]byte{}, git.JoinPaths(f.restored)...)
 			if err := tx.AddSnapshot(ctx, snap); err != nil {
 				return err
 			}

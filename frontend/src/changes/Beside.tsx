@@ -1,20 +1,30 @@
 import { FileDiff } from "lucide-react";
-import { lazy, Suspense, useEffect, type ReactNode } from "react";
+import { useEffect, type ReactNode } from "react";
 import type { Thread } from "../api/types";
 import { usePickedFolder } from "../project/picked";
 import { holdsCommand, keyText } from "../tabs/keys";
 import { Boundary } from "../ui/Boundary";
 import { IconButton } from "../ui/Button";
 import { Loading } from "../ui/Empty";
+import { lazy } from "../ui/lazy";
 import { useNarrow } from "../ui/media";
 import { Resizer } from "../ui/Resizer";
 import { changesKey } from "./commands";
 import { useLive, useRefreshes } from "./live";
 import { NextStep } from "./step/NextStep";
-import { toggleChanges, useView } from "./view";
+import type { FolderRef } from "./types";
+import { toggleChanges, useScope, useView } from "./view";
 
-const load = () => import("./Pane");
-const Pane = lazy(load);
+const Pane = lazy(
+  () => import("./Pane"),
+  ({ thread, folder }) => <Starting at={{ thread: thread.id, folder }} />,
+);
+
+/** Git lists the files while the pane's script loads. */
+function Starting({ at }: { at: FolderRef }) {
+  useLive("changes.list", { ...at, ...useScope(at) });
+  return <Loading label="Looking for changes…" />;
+}
 
 const useOpen = (thread: Thread) => useView(({ open }) => open.includes(thread.id)) && !thread.archived;
 
@@ -42,7 +52,7 @@ export function ChangesButtons({ thread }: { thread: Thread }) {
         icon={FileDiff}
         keys={keyText(changesKey)}
         aria-pressed={useOpen(thread)}
-        onPointerEnter={() => load().catch(() => "the pane reports it")}
+        onPointerEnter={Pane.preload}
         onClick={() => toggleChanges(id)}
       />
     </>
@@ -80,9 +90,7 @@ export function Beside({ thread, children }: { thread: Thread; children: ReactNo
             />
           )}
           <Boundary key={folder}>
-            <Suspense fallback={<Loading label="Looking for changes…" />}>
-              <Pane thread={thread} folder={folder} />
-            </Suspense>
+            <Pane thread={thread} folder={folder} />
           </Boundary>
         </aside>
       )}

@@ -17,17 +17,17 @@ import { focusComposer } from "../composer/useField";
 import { Button, IconButton } from "../ui/Button";
 import { Empty } from "../ui/Empty";
 import { ago, clock, count } from "../ui/format";
-import { useNarrow } from "../ui/media";
+import { useNarrow, useVisible } from "../ui/media";
 import { grouped, MoreMenu, perform, Picker, type Choice } from "../ui/Menu";
 import { useNow } from "../ui/useNow";
 import { ThreadDiff } from "./DiffView";
 import { discard, filesText, FileTools, isUncommitted, restore, RowMark, Shown, StageBox } from "./files";
-import { refresh, useLive, useVisible } from "./live";
+import { refresh, useLive } from "./live";
 import { Commented } from "./review/Commented";
 import { Outbox } from "./review/Outbox";
 import { editorStep, stepsFor } from "./step/steps";
-import { placeOf, type DiffQuery, type FolderRef, type Standing } from "./types";
-import { showScope, toggleChanges, useView, type Scope } from "./view";
+import type { DiffQuery, FolderRef, Standing } from "./types";
+import { showScope, toggleChanges, useScope, useView, type Scope } from "./view";
 
 /** Commits and fetches made elsewhere may leave the list of files as it was. */
 const standingMillis = 10_000;
@@ -40,10 +40,10 @@ export default function Pane({ thread, folder }: { thread: Thread; folder: strin
   const narrow = useNarrow();
   const full = useView((view) => view.full);
   const standing = useLive("repo.standing", at, standingMillis, false).data;
-  const chosen = useView((view) => view.scopes[placeOf(at)]);
+  const chosen = useScope(at);
   // A plain folder has no commits, but its turns have snapshots.
-  const scope = standing?.repository === false ? "turn" : (chosen?.scope ?? "uncommitted");
-  const commit = scope === "commit" ? chosen?.commit : undefined;
+  const scope = standing?.repository === false ? "turn" : (chosen.scope ?? "uncommitted");
+  const commit = scope === "commit" ? chosen.commit : undefined;
   const query = useMemo<DiffQuery>(() => ({ ...at, scope, commit }), [at, scope, commit]);
   function close() {
     toggleChanges(thread.id);
@@ -172,9 +172,9 @@ function Stopped({ thread, at, standing }: PartProps & { thread: Thread; standin
     <div
       role="group"
       aria-label="Conflicts"
-      className="flex flex-wrap items-center gap-1.5 border-b border-line bg-accent-wash py-2 pr-2 pl-3.5"
+      className="flex items-center gap-1.5 border-b border-line bg-accent-wash py-2 pr-2 pl-3.5"
     >
-      <p role="status" className="flex-[1_1_11rem]">
+      <p role="status" className="flex-1">
         {conflicts
           ? `The ${standing.operation} has conflicts in ${count(conflicts, "file")}.`
           : `The ${standing.operation} is ready to continue.`}

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Folder, FolderMinus, FolderPlus, Play, TriangleAlert } from "lucide-react";
+import { Folder, FolderMinus, Play, TriangleAlert } from "lucide-react";
 import { useEffect } from "react";
 import { call } from "../api/client";
 import type { Thread } from "../api/types";
@@ -8,7 +8,7 @@ import { IconButton } from "../ui/Button";
 import { sentence } from "../ui/format";
 import { ButtonMenu, grouped, perform, Picker, type Action } from "../ui/Menu";
 import { offerUndo } from "../ui/toast";
-import { chooseFolder, projectSettings } from "./actions";
+import { grant, grantAction, projectSettings } from "./actions";
 import { labelAmong } from "./labels";
 import { pickFolder, usePickedFolder } from "./picked";
 import { actionList, runnable } from "./run";
@@ -26,13 +26,12 @@ export function FolderPicker({ thread }: { thread: Thread }) {
     label: index === 0 && isPrivate ? "Private folder" : labelAmong(index === 0 ? own : folder, sources),
     detail: folder,
   }));
-  const grant = (folder: string) => call("thread.grant", { thread: thread.id, add: [folder] });
   async function revoke(folder: string) {
     await call("thread.grant", { thread: thread.id, remove: [folder] });
-    offerUndo(`Revoked ${labelAmong(folder, sources)}`, () => grant(folder));
+    offerUndo(`Revoked ${labelAmong(folder, sources)}`, () => grant(thread, folder));
   }
   const actions: Action[] = [
-    { label: "Grant a folder…", icon: FolderPlus, run: () => chooseFolder("Grant a folder", "Grant", grant) },
+    grantAction(thread),
     ...choices.slice(1).map(({ value, label }) => ({
       label: `Revoke ${label}`,
       icon: FolderMinus,
@@ -44,6 +43,7 @@ export function FolderPicker({ thread }: { thread: Thread }) {
     <Picker
       label="Folder"
       icon={Folder}
+      terse
       value={picked}
       choices={choices}
       onChange={(folder) => pickFolder(thread, folder)}
@@ -54,19 +54,23 @@ export function FolderPicker({ thread }: { thread: Thread }) {
 }
 
 /** The picked folder's actions. The file is read again when a turn ends and when the window comes forward. */
-export function ActionButton({ thread }: { thread: Thread }) {
+export function useProjectActions(thread: Thread) {
   const folder = usePickedFolder(thread);
   const online = useStore((store) => store.link.status === "online");
+  const { archived, state } = thread;
   const { data: file, refetch } = useQuery({ ...actionList(thread.id, folder), enabled: false });
   useEffect(() => {
+    if (archived) return;
     const read = () => void refetch({ cancelRefetch: false });
     if (online) read();
     addEventListener("focus", read);
     return () => removeEventListener("focus", read);
-  }, [refetch, online, folder, thread.state]);
-  const actions = file ? runnable(thread, file) : [];
+  }, [refetch, online, folder, archived, state]);
+  return { actions: file ? runnable(thread, file) : [], problem: file?.problem };
+}
+
+export function ActionButton({ thread, actions, problem }: { thread: Thread } & ReturnType<typeof useProjectActions>) {
   const [first, second] = actions;
-  const problem = file?.problem;
   if (!problem && !second) {
     if (!first) return null;
     const title = `${first.label}: ${first.detail}`;

@@ -17,18 +17,18 @@ import { placeOf, type FolderRef, type Standing } from "../types";
 import { push } from "./steps";
 import { tell } from "./tell";
 
-interface Props {
+export interface WriteProps {
   at: FolderRef;
   standing: Standing;
   pullRequest?: boolean;
 }
 
 /** Asks for the message of a commit or a pull request, starting from a draft. */
-export default function Write(props: Props) {
+export function Write(props: WriteProps) {
   return props.pullRequest ? <PullRequest {...props} /> : <Commit {...props} />;
 }
 
-function Commit(props: Props) {
+function Commit(props: WriteProps) {
   const { at, standing } = props;
   const { changed, staged, branch, remote } = standing;
   const [all, setAll] = useState(false);
@@ -38,7 +38,7 @@ function Commit(props: Props) {
     if (andPush) void push(at);
     else tell(`Committed “${subject}”`, output);
   }
-  const files = staged && !all ? count(staged, "staged file") : count(changed, "file");
+  const files = staged && !all ? `${staged} staged of ${count(changed, "file")}` : count(changed, "file");
   return (
     <Form
       {...props}
@@ -50,8 +50,8 @@ function Commit(props: Props) {
       submit={submit}
     >
       {staged > 0 && (
-        <label className="mt-3 flex items-center gap-2">
-          <input type="checkbox" checked={all} onChange={() => setAll(!all)} className="accent-accent" />
+        <label className="mt-1 flex items-center gap-2">
+          <input type="checkbox" checked={all} onChange={() => setAll(!all)} className="checkbox" />
           Include what is not staged
         </label>
       )}
@@ -59,7 +59,7 @@ function Commit(props: Props) {
   );
 }
 
-function PullRequest(props: Props) {
+function PullRequest(props: WriteProps) {
   const { branch, base, ahead, changed } = props.standing;
   async function submit(message: string, draft: boolean) {
     const [title, ...body] = message.split("\n");
@@ -84,7 +84,7 @@ function PullRequest(props: Props) {
   );
 }
 
-interface FormProps extends Props {
+interface FormProps extends WriteProps {
   title: string;
   description: string;
   label: string;
@@ -152,18 +152,20 @@ function Form(props: FormProps) {
         onKeyDown={(event) => (event.metaKey || event.ctrlKey) && sends(event.nativeEvent) && go(false)}
         className="field mt-4 h-40 shrink-0 resize-none py-2"
       />
-      {hint && <p className="mt-2 text-sm text-muted">{hint}</p>}
+      <div className="mt-1.5 flex items-center gap-2">
+        <p className="flex-1 text-sm text-muted">{hint}</p>
+        <Button look="quiet" disabled={drafting || send.isPending} className="-mr-2" onClick={redraft}>
+          {drafting ? <Spinner /> : <Sparkles />}
+          Draft again
+        </Button>
+      </div>
       {children}
       {send.error && (
         <p role="alert" className="mt-3 whitespace-pre-wrap wrap-anywhere text-danger">
           {send.error.message}
         </p>
       )}
-      <div className="mt-5 flex flex-wrap justify-end gap-2">
-        <Button look="quiet" disabled={drafting || send.isPending} className="mr-auto -ml-2" onClick={redraft}>
-          {drafting ? <Spinner /> : <Sparkles />}
-          Draft again
-        </Button>
+      <div className="mt-4 flex flex-wrap justify-end gap-2">
         <Dialog.Close render={<Button />}>{send.isPending ? "Close" : "Cancel"}</Dialog.Close>
         {other && (
           <Button disabled={!ready} onClick={() => go(true)}>

@@ -1,16 +1,16 @@
 import {
   ArrowDownToLine,
+  ArrowRight,
   ArrowUpFromLine,
   Ban,
   GitCommitHorizontal,
   GitGraph,
   GitMerge,
   GitPullRequest,
-  Play,
   Sparkles,
   SquareArrowOutUpRight,
 } from "lucide-react";
-import { lazy, Suspense, type ComponentProps } from "react";
+import type { ComponentProps } from "react";
 import { call, messageOf, type Input, type Output } from "../../api/client";
 import { openOutside } from "../../api/desktop";
 import { queries } from "../../api/queries";
@@ -22,8 +22,7 @@ import { act } from "../live";
 import type { FolderRef, Standing } from "../types";
 import { showScope } from "../view";
 import { tell } from "./tell";
-
-const Write = lazy(() => import("./Write"));
+import type { WriteProps } from "./Write";
 
 export interface Step extends Action {
   /** Its words on a button. */
@@ -56,7 +55,7 @@ export const push = (at: FolderRef, force = false) =>
 
 function merged(at: FolderRef, { summary, conflicts }: Output<"repo.merge">) {
   if (conflicts?.length) showScope(at, { scope: "uncommitted" });
-  else tell(summary);
+  else tell(summary.replace(/\.$/, ""));
 }
 
 const merge = (at: FolderRef, direction: Input<"repo.merge">["direction"], rebase = false) =>
@@ -66,12 +65,10 @@ const merge = (at: FolderRef, direction: Input<"repo.merge">["direction"], rebas
 
 const ask = (props: ComponentProps<typeof Ask>) => () => showModal(<Ask {...props} />);
 
-const write = (props: ComponentProps<typeof Write>) => () =>
-  showModal(
-    <Suspense>
-      <Write {...props} />
-    </Suspense>,
-  );
+const write = (props: WriteProps) => async () => {
+  const { Write } = await import("./Write");
+  showModal(<Write {...props} />);
+};
 
 export const editorStep = (at: FolderRef): Step => ({
   label: "Open in editor",
@@ -99,14 +96,15 @@ function settling(thread: Thread, at: FolderRef, { operation, conflicts }: Stand
       settles: true,
       run: resolve,
     },
-    operation && {
-      label: `Continue the ${operation}`,
-      short: "Continue",
-      icon: Play,
-      next: "continue",
-      settles: true,
-      run: () => working(at, "Continuing…", async () => merged(at, await act("repo.continue", at))),
-    },
+    operation &&
+      !conflicts?.length && {
+        label: `Continue the ${operation}`,
+        short: "Continue",
+        icon: ArrowRight,
+        next: "continue",
+        settles: true,
+        run: () => working(at, "Continuing…", async () => merged(at, await act("repo.continue", at))),
+      },
     operation && {
       label: `Abort the ${operation}…`,
       short: "Abort…",
@@ -115,7 +113,7 @@ function settling(thread: Thread, at: FolderRef, { operation, conflicts }: Stand
       settles: true,
       run: ask({
         title: `Abort the ${operation}?`,
-        description: "The branch goes back to where it was, and conflicts resolved so far are lost.",
+        description: "The branch goes back to where it was, and uncommitted edits are kept as a discard.",
         confirm: "Abort",
         danger: true,
         submit: () => act("repo.abort", at),
