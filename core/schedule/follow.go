@@ -30,7 +30,10 @@ func (s *Schedules) follow(ctx context.Context, work *crew) error {
 	if !open {
 		committed = nil
 	} else {
-		err = cmp.Or(s.judgeEnded(ctx), s.assign(ctx, work, wire.RunPreparing, maxPreparing, s.prepare), s.assign(ctx, work, wire.RunChecking, maxChecking, s.check))
+		err = cmp.Or(
+			s.judgeEnded(ctx), s.failStranded(ctx),
+			s.assign(ctx, work, wire.RunPreparing, maxPreparing, s.prepare), s.assign(ctx, work, wire.RunChecking, maxChecking, s.check),
+		)
 	}
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package schedule_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,7 +12,26 @@ import (
 )
 
 func add(bed *testbed.Bed, thread *testbed.Thread, when, prompt string) wire.Schedule {
-	return testbed.Call(bed, wire.AddSchedule, wire.NewSchedule{Destination: wire.Destination{Thread: thread.ID}, Callback: wire.Callback{When: when, Prompt: prompt}})
+	return testbed.Call(bed, wire.AddSchedule, wire.NewSchedule{Destination: into(thread), Callback: wire.Callback{When: when, Prompt: prompt}})
+}
+
+func into(thread *testbed.Thread) wire.Destination { return wire.Destination{Thread: thread.ID} }
+
+// daily adds a schedule that will not come due during a test.
+func daily(bed *testbed.Bed, to wire.Destination, prompt string, check *wire.RunCheck) wire.ByID {
+	request := wire.NewSchedule{Destination: to, Callback: wire.Callback{When: "every 24 hours", Prompt: prompt}, Check: check}
+	return wire.ByID{ID: testbed.Call(bed, wire.AddSchedule, request).ID}
+}
+
+func runOnce(bed *testbed.Bed, id wire.ByID) wire.ScheduleRun {
+	return testbed.Call(bed, wire.AwaitRun, wire.ByID{ID: testbed.Call(bed, wire.RunSchedule, wire.RunRequest{ByID: id}).ID})
+}
+
+func refused[In, Out any](t *testing.T, bed *testbed.Bed, op wire.Op[In, Out], in In, says string) {
+	t.Helper()
+	if _, err := client.Call(t.Context(), bed.Client, op, in); err == nil || !strings.Contains(err.Error(), says) {
+		t.Errorf("%s: got %v, want %q", op.Name, err, says)
+	}
 }
 
 func reach(thread *testbed.Thread, id string, state wire.ScheduleState) wire.Schedule {

@@ -96,3 +96,15 @@ func (s *Schedules) prepare(ctx context.Context, run store.ScheduleRun) error {
 		}
 	})
 }
+
+// failStranded fails each run whose new worktree could not be set up. Its prompt would wait
+// for an owner who does not know of that thread, and hold up every later run.
+func (s *Schedules) failStranded(ctx context.Context) error {
+	stranded, err := s.store.RunsBehindFailedSetups(ctx)
+	for _, found := range stranded {
+		err = errors.Join(err, s.advance(ctx, found.ScheduleRun, func(tx *store.Tx, _ store.Schedule, run store.ScheduleRun) error {
+			return cmp.Or(conversation.Unqueue(ctx, tx, run.Prompt), s.conclude(ctx, tx, failed(run, found.Problem)))
+		}))
+	}
+	return err
+}

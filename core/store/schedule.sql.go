@@ -490,6 +490,64 @@ func (q *Queries) PruneSchedules(ctx context.Context, arg PruneSchedulesParams) 
 	return err
 }
 
+const runsBehindFailedSetups = `-- name: RunsBehindFailedSetups :many
+SELECT r.seq, r.id, r.schedule, r."key", r.cause, r.ceiling, r.stage, r.due, r.times, r.last_due, r.prompt, r.item, r.started, r.ended, r.turn, r.outcome, r.reason, r.check_command, r.deadline, r.exit, r.output, r.payload, w.problem
+FROM worktrees w CROSS JOIN threads t CROSS JOIN schedule_runs r
+WHERE w.state = 'failed' AND t.worktree = w.id AND t.key LIKE 'schedule-run:%' AND r.id = substr(t.key, 14) AND r.stage = 'queued'
+`
+
+type RunsBehindFailedSetupsRow struct {
+	ScheduleRun ScheduleRun
+	Problem     string
+}
+
+func (q *Queries) RunsBehindFailedSetups(ctx context.Context) ([]RunsBehindFailedSetupsRow, error) {
+	rows, err := q.db.QueryContext(ctx, runsBehindFailedSetups)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []RunsBehindFailedSetupsRow{}
+	for rows.Next() {
+		var i RunsBehindFailedSetupsRow
+		if err := rows.Scan(
+			&i.ScheduleRun.Seq,
+			&i.ScheduleRun.ID,
+			&i.ScheduleRun.Schedule,
+			&i.ScheduleRun.Key,
+			&i.ScheduleRun.Cause,
+			&i.ScheduleRun.Ceiling,
+			&i.ScheduleRun.Stage,
+			&i.ScheduleRun.Due,
+			&i.ScheduleRun.Times,
+			&i.ScheduleRun.LastDue,
+			&i.ScheduleRun.Prompt,
+			&i.ScheduleRun.Item,
+			&i.ScheduleRun.Started,
+			&i.ScheduleRun.Ended,
+			&i.ScheduleRun.Turn,
+			&i.ScheduleRun.Outcome,
+			&i.ScheduleRun.Reason,
+			&i.ScheduleRun.CheckCommand,
+			&i.ScheduleRun.Deadline,
+			&i.ScheduleRun.Exit,
+			&i.ScheduleRun.Output,
+			&i.ScheduleRun.Payload,
+			&i.Problem,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const saveSchedule = `-- name: SaveSchedule :exec
 UPDATE schedules SET name = ?, typed = ?, rule = ?, listens = ?, once = ?, next = ?, reached = ?, conversation = ?, template = ?, project = ?, lost = ?,
   ceiling = ?, check_command = ?, check_seconds = ?, state = ?, reason = ?, failures = ?, finished = ?, text = ?

@@ -61,7 +61,7 @@ type Schedule struct {
 	NewThread    *ThreadTemplate `json:"newThread,omitempty" doc:"Set if each run gets a new thread."`
 	Target       string          `json:"target" doc:"Where it runs, or used to, in words."`
 	Unavailable  string          `json:"unavailable,omitempty" enum:"archived,gone" doc:"Set while its target can take no run."`
-	Ceiling      Mode            `json:"ceiling" enum:"ask,edits,full" doc:"The most that a run may do unasked, whatever its tab allows."`
+	Ceiling      Mode            `json:"ceiling" enum:"outsider,ask,edits,full" doc:"The most that a run may do unasked, whatever its tab allows."`
 	Check        *RunCheck       `json:"check,omitempty"`
 	ByAgent      bool            `json:"byAgent,omitempty"`
 

@@ -67,6 +67,11 @@ SELECT * FROM schedule_runs WHERE schedule = ? AND stage <> 'done' ORDER BY seq;
 -- name: ScheduleRunsAt :many
 SELECT * FROM schedule_runs WHERE stage <> 'done' AND stage = ? ORDER BY seq LIMIT ?;
 
+-- name: RunsBehindFailedSetups :many
+SELECT sqlc.embed(r), w.problem
+FROM worktrees w CROSS JOIN threads t CROSS JOIN schedule_runs r
+WHERE w.state = 'failed' AND t.worktree = w.id AND t.key LIKE 'schedule-run:%' AND r.id = substr(t.key, 14) AND r.stage = 'queued';
+
 -- name: AnyScheduleRunOpen :one
 SELECT EXISTS (SELECT 1 FROM schedule_runs WHERE stage <> 'done');
 

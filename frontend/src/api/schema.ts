@@ -4303,7 +4303,7 @@ export interface components {
              * @description The most that a run may do unasked, whatever its tab allows.
              * @enum {string}
              */
-            ceiling: "ask" | "edits" | "full";
+            ceiling: "outsider" | "ask" | "edits" | "full";
             check?: components["schemas"]["RunCheck"];
             conversation: string;
             /**
