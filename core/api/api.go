@@ -107,6 +107,7 @@ func newServer(config Config) *server {
 	s.bindImport()
 	s.bindSearch()
 	s.bindUsage()
+	s.bindTriggers()
 	s.route("GET "+wire.EventsPath, wire.AgentsToo, s.events)
 	s.route("GET /api/terminals/{id}/attach", wire.OwnerOnly, s.attach)
 	s.route("POST /mcp", wire.AgentsToo, s.mcp())

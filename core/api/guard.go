@@ -48,7 +48,8 @@ func callerOf(ctx context.Context) conversation.Caller {
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	local, _ := r.Context().Value(peerKey{}).(*peer)
-	if local == nil {
+	_, pattern := s.mux.Handler(r)
+	if local == nil && pattern != hookRoute {
 		if err := checkOrigin(r); err != nil {
 			s.refuse(w, r, err)
 			return
@@ -57,7 +58,6 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	_, pattern := s.mux.Handler(r)
 	if access := s.access[pattern].Access; access != wire.Public {
 		caller, err := s.admit(r, local, access)
 		if err != nil {

@@ -30,7 +30,7 @@ func (a *app) scheduleCommand() *cobra.Command {
 		a.scheduleRunsCommand(), a.scheduleRunCommand(),
 		simple("pause", "Stop a schedule from running until it is resumed", a.changeSchedule(wire.PauseSchedule, "Paused")),
 		simple("resume", "Let a paused or removed schedule run again, from its next time", a.changeSchedule(wire.ResumeSchedule, "Resumed")),
-		a.scheduleEditCommand(),
+		a.scheduleEditCommand(), a.triggerCommand(),
 		simple("rm", "Remove a schedule; a run that has begun goes on", a.changeSchedule(wire.CancelSchedule, "Removed"), "cancel"),
 		a.schedulePreviewCommand(),
 		&cobra.Command{Use: "starters", Short: "List ready-made schedules", Example: "  osmia schedule starters", RunE: run(a.listStarters)})
@@ -116,6 +116,9 @@ func (a *app) showSchedule(ctx context.Context, args []string) error {
 	line("Name", s.Name)
 	line("State", strings.TrimSuffix(string(s.State)+": "+s.Reason, ": "))
 	line("When", s.Words+" ("+s.Zone+")")
+	if s.Trigger != nil && s.When != "" {
+		line("Also", s.Trigger.Words())
+	}
 	line("Next", momentOr(s.Next, ""))
 	line("Where", strings.TrimSuffix(s.Target+" ("+s.Unavailable+")", " ()"))
 	if t := s.NewThread; t != nil {

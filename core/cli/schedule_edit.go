@@ -21,12 +21,13 @@ type scheduleFlags struct {
 	template        wire.ThreadTemplate
 	check           string
 	timeout         time.Duration
+	trigger         *triggerFlags
 }
 
 var templateFlags = []string{"project", "dir", "worktree", "base", "harness", "model", "effort", "permissions"}
 
 func (a *app) addScheduleFlags(command *cobra.Command, defaultZone string) *scheduleFlags {
-	f := &scheduleFlags{command: command}
+	f := &scheduleFlags{command: command, trigger: addTriggerFlags(command)}
 	flags := command.Flags()
 	flags.StringVar(&f.zone, "tz", "", "the IANA `zone` that its times are in (default: "+defaultZone+")")
 	flags.StringVar(&f.name, "name", "", "a `name`, which also works in place of its id")
@@ -116,11 +117,14 @@ func (a *app) scheduleAddCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "add THREAD WHEN PROMPT", Short: "Schedule a prompt",
 		Long: "Schedule a prompt. A run waits while its thread is busy, and those missed in sleep become one catch-up.\n" +
-			"With --new-thread, leave THREAD out. With --starter, WHEN and PROMPT are optional. A PROMPT of - reads standard input.",
+			"With --new-thread, leave THREAD out. With --webhook or --watch, WHEN is optional.\n" +
+			"With --starter, WHEN and PROMPT are optional. A PROMPT of - reads standard input.",
 		Example: `  osmia schedule add fix "in 30 minutes" "Run the tests"
   osmia schedule add fix "every weekday at 9" "Triage the new issues" --tz Europe/Paris
   osmia schedule add --new-thread --dir . --worktree "0 3 * * *" "Fix a flaky test" --check "make test"
-  osmia schedule add --new-thread --dir . --starter digest`,
+  osmia schedule add --new-thread --dir . --starter digest
+  osmia schedule add fix --webhook --event issues.opened "Triage this issue"
+  osmia schedule add fix --watch docs --glob '**/*.md' "Proofread what changed"`,
 		ValidArgsFunction: positions(a.threads()),
 	}
 	f := a.addScheduleFlags(command, "yours")
@@ -128,9 +132,12 @@ func (a *app) scheduleAddCommand() *cobra.Command {
 	key := command.Flags().String("key", "", "the same `key` twice is one schedule")
 	completeFlag(command, "starter", offer(a, wire.ListStarters, wire.None{}, func(s wire.Starter) (string, string) { return s.ID, s.About }))
 	command.Args = func(_ *cobra.Command, args []string) error {
-		return matchUseLine(&cobra.Command{Use: addUseLine(f.fresh, *starter != "")}, args)
+		return matchUseLine(&cobra.Command{Use: addUseLine(f.fresh, *starter != "", f.omitsWhen(args))}, args)
 	}
 	command.RunE = run(func(ctx context.Context, args []string) error {
+		if f.omitsWhen(args) && *starter == "" {
+			args = slices.Insert(args, len(args)-1, "")
+		}
 		if f.fresh {
 			args = slices.Insert(args, 0, "")
 		}
@@ -143,18 +150,29 @@ func (a *app) scheduleAddCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if request.Trigger != nil {
+			return a.showArmed(ctx, s, "Scheduled")
+		}
 		return a.show(s, "Scheduled %s: %s (%s).%s", s.ID, s.Words, s.Zone, outlook(s))
 	})
 	return command
 }
 
-func addUseLine(fresh, starter bool) string {
+// omitsWhen reports whether a trigger stands in for the WHEN among the arguments.
+func (f *scheduleFlags) omitsWhen(args []string) bool {
+	return f.trigger.kind() != "" && (len(args) < 2 || len(args) == 2 && !f.fresh)
+}
+
+func addUseLine(fresh, starter, triggered bool) string {
 	use := "add THREAD"
 	if fresh {
 		use = "add"
 	}
 	if starter {
 		return use + " [WHEN] [PROMPT]"
+	}
+	if triggered {
+		return use + " PROMPT"
 	}
 	return use + " WHEN PROMPT"
 }
@@ -175,6 +193,9 @@ func (a *app) newSchedule(ctx context.Context, f *scheduleFlags, starterID strin
 	}
 	if f.given("check") && f.check == "" {
 		return request, usagef("--check is empty")
+	}
+	if request.Trigger, err = f.trigger.over(nil); err != nil {
+		return request, err
 	}
 	if request.Check, err = f.runCheck(nil); err != nil {
 		return request, err
@@ -207,6 +228,10 @@ func (a *app) scheduleEditCommand() *cobra.Command {
 	command.Flags().StringVar(&edit.When, "when", "", "a new `time`")
 	command.Flags().StringVar(&edit.Prompt, "prompt", "", "a new prompt `text`, or - for standard input")
 	command.Flags().StringVar(&edit.Thread, "thread", "", "run in this `thread`")
+	command.Flags().BoolVar(&edit.NoWhen, "no-when", false, "take its time away, and leave its trigger")
+	command.Flags().BoolVar(&edit.NoTrigger, "no-trigger", false, "take its trigger away, and leave its time")
+	command.MarkFlagsMutuallyExclusive("when", "no-when")
+	command.MarkFlagsMutuallyExclusive("no-trigger", "webhook", "watch")
 	command.MarkFlagsMutuallyExclusive("thread", "new-thread")
 	completeFlag(command, "thread", a.threads())
 	command.RunE = run(func(ctx context.Context, args []string) error {
@@ -221,6 +246,9 @@ func (a *app) scheduleEditCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if edit.Trigger != nil && s.Trigger != nil {
+			return a.showArmed(ctx, s, "Changed schedule")
+		}
 		return a.show(s, "Changed schedule %s.%s", s.ID, outlook(s))
 	})
 	return command
@@ -232,6 +260,9 @@ func (f *scheduleFlags) complete(ctx context.Context, edit *wire.ScheduleEdit, o
 		return usagef("its project is gone, so give a --project or a --dir too")
 	}
 	if edit.Destination, err = f.destination(edit.Thread, old.NewThread); err != nil {
+		return err
+	}
+	if edit.Trigger, err = f.trigger.over(old.Trigger); err != nil {
 		return err
 	}
 	if f.given("check", "check-timeout") {

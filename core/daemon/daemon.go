@@ -143,6 +143,7 @@ func (d *daemon) startParts(ctx context.Context) (wait func(), err error) {
 	var loops sync.WaitGroup
 	loops.Go(func() { d.importer.Run(ctx) })
 	loops.Go(d.clones.Wait)
+	loops.Go(func() { d.schedules.Triggers.Run(ctx) })
 	loops.Go(func() { d.keepAwake(ctx) })
 	loops.Go(func() { (&changes.Changes{Engine: d.engine}).Sweep(ctx) })
 	loops.Go(func() { d.schedules.Run(ctx) })

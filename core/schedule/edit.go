@@ -36,7 +36,7 @@ func (s *Schedules) Change(ctx context.Context, tx *store.Tx, edit wire.Schedule
 	if edit.Prompt != "" {
 		err = setText(&row, conversation.Caller{}, edit.Prompt)
 	}
-	if err := cmp.Or(err, s.retime(&row, edit), s.retarget(ctx, tx, &row, edit.Destination)); err != nil {
+	if err := cmp.Or(err, s.retime(&row, edit), s.arm(ctx, tx, &row), s.retarget(ctx, tx, &row, edit.Destination)); err != nil {
 		return "", err
 	}
 	if edit.Name != nil {

@@ -12,6 +12,7 @@ import (
 	"osmia/core/harness"
 	"osmia/core/schedule/when"
 	"osmia/core/store"
+	"osmia/core/trigger"
 	"osmia/core/wire"
 )
 
@@ -29,6 +30,8 @@ const (
 
 // Schedules keeps the schedules of one data folder.
 type Schedules struct {
+	Triggers *trigger.Triggers
+
 	store   *store.Store
 	engine  *conversation.Engine
 	now     func() time.Time
@@ -37,7 +40,9 @@ type Schedules struct {
 
 // New makes the schedules, which go by the given wall clock. They fire while Run runs.
 func New(engine *conversation.Engine, now func() time.Time) *Schedules {
-	return &Schedules{store: engine.Store, engine: engine, now: now}
+	s := &Schedules{store: engine.Store, engine: engine, now: now}
+	s.Triggers = trigger.New(engine, s.Fire)
+	return s
 }
 
 // Callback schedules a prompt back into the calling agent's conversation.
@@ -100,6 +105,9 @@ func (s *Schedules) Insert(ctx context.Context, tx *store.Tx, caller conversatio
 	}
 	row.Ceiling = cmp.Or(in.Ceiling, ceiling).Under(ceiling)
 	if err := tx.AddSchedule(ctx, store.AddScheduleParams{ID: row.ID, Key: row.Key, Author: row.Author, Lineage: row.Lineage}); err != nil {
+		return "", err
+	}
+	if err := s.arm(ctx, tx, &row); err != nil {
 		return "", err
 	}
 	return row.ID, cmp.Or(s.save(ctx, tx, row), s.announce(ctx, tx, row))

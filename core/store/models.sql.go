@@ -8,6 +8,19 @@ import (
 	"osmia/core/wire"
 )
 
+type Arrival struct {
+	Seq      int64
+	Schedule string
+	Kind     string
+	Digest   string
+	Time     int64
+	Event    string
+	Fate     string
+	Replays  int64
+	Run      string
+	Payload  string
+}
+
 type Attachment struct {
 	ID        string
 	Name      string
@@ -415,6 +428,17 @@ type Thread struct {
 	Archived bool
 	Created  int64
 	Active   int64
+}
+
+type Trigger struct {
+	Schedule string
+	Kind     string
+	Secret   string
+	Entries  int64
+	Echoes   int64
+	Problem  string
+	Notice   string
+	Files    []byte
 }
 
 type Unindexed struct {

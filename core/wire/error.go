@@ -17,6 +17,7 @@ const (
 	NotFound     Code = "not-found"
 	Conflict     Code = "conflict"
 	TooLarge     Code = "too-large"
+	TooMany      Code = "too-many"
 	DiskFull     Code = "disk-full"
 	Unavailable  Code = "unavailable"
 	Internal     Code = "internal"
@@ -24,7 +25,7 @@ const (
 
 // Error is the body of every failed call.
 type Error struct {
-	Code    Code   `json:"code" enum:"invalid,unauthorized,forbidden,not-found,conflict,too-large,disk-full,unavailable,internal"`
+	Code    Code   `json:"code" enum:"invalid,unauthorized,forbidden,not-found,conflict,too-large,too-many,disk-full,unavailable,internal"`
 	Message string `json:"message" doc:"The cause and the fix, for a person to read."`
 }
 
@@ -56,6 +57,8 @@ func (e *Error) GetStatus() int {
 		return http.StatusConflict
 	case TooLarge:
 		return http.StatusRequestEntityTooLarge
+	case TooMany:
+		return http.StatusTooManyRequests
 	case DiskFull:
 		return http.StatusInsufficientStorage
 	case Unavailable:
