@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"osmia/core/platform"
 	"osmia/core/store"
 	"osmia/core/wire"
 )
@@ -63,50 +64,42 @@ type survey struct {
 	entries int
 }
 
-// prepare sets a survey up with the room that the other triggers leave it.
-func (t *Triggers) prepare(ctx context.Context, q *store.Queries, schedule string, spec wire.Trigger) (s survey, others int, err error) {
+// share is how many entries the other file triggers leave to a schedule's.
+func share(ctx context.Context, q *store.Queries, schedule string) (int, error) {
 	rows, err := q.FileTriggers(ctx)
-	if err != nil {
-		return s, 0, err
+	rows = slices.DeleteFunc(rows, func(row store.FileTriggersRow) bool { return row.Schedule == schedule })
+	if len(rows) >= maxWatches {
+		return 0, wire.Errorf(wire.TooLarge, "%d other schedules watch files, which is the limit; pause or remove one", maxWatches)
 	}
-	s = survey{selection: selectionOf(spec.Globs), private: resolved(t.engine.Home.State()), room: maxAllEntries, files: files{}, folders: map[string]bool{}}
+	room := maxAllEntries
 	for _, row := range rows {
-		if row.Schedule != schedule {
-			s.room, others = s.room-int(row.Entries), others+1
-		}
+		room -= int(row.Entries)
 	}
-	s.root, s.room = resolved(spec.Folder), max(0, min(s.room, maxEntries))
+	return max(0, min(room, maxEntries)), err
+}
+
+// take walks a trigger's folder.
+func (s *survey) take(home platform.Home, spec wire.Trigger) error {
+	s.selection, s.root, s.private = selectionOf(spec.Globs), resolved(spec.Folder), resolved(home.State())
+	s.files, s.folders = files{}, map[string]bool{}
 	switch info, err := os.Stat(s.root); {
-	case err != nil:
-		return s, others, wire.Errorf(wire.Invalid, "the folder %s cannot be found; create it, or watch another", spec.Folder)
-	case !info.IsDir():
-		return s, others, wire.Errorf(wire.Invalid, "%s is a file; watch its folder, with its name as the pattern", spec.Folder)
+	case errors.Is(err, fs.ErrNotExist):
+		return wire.Errorf(wire.Invalid, "the folder %s cannot be found; create it, or watch another", spec.Folder)
+	case err == nil && !info.IsDir():
+		return wire.Errorf(wire.Invalid, "%s is a file; watch its folder, with its name as the pattern", spec.Folder)
 	case within(s.root, s.private):
-		return s, others, wire.Errorf(wire.Invalid, "%s is Osmia's own state, which every run changes; watch another folder", spec.Folder)
+		return wire.Errorf(wire.Invalid, "%s is Osmia's own state, which every run changes; watch another folder", spec.Folder)
 	}
-	return s, others, nil
+	return s.walk(s.root, ".")
 }
 
-// admit surveys what a new trigger would watch.
-func (t *Triggers) admit(ctx context.Context, q *store.Queries, schedule string, spec wire.Trigger) (survey, error) {
-	s, others, err := t.prepare(ctx, q, schedule, spec)
-	if err != nil {
-		return s, err
-	}
-	if others >= maxWatches {
-		return s, wire.Errorf(wire.TooLarge, "%d schedules already watch files, which is the limit; pause or remove one", others)
-	}
-	err = s.walk(s.root, ".")
-	return s, err
-}
-
-// Preview says what a trigger would watch.
-func (t *Triggers) Preview(ctx context.Context, in wire.WatchQuery) (wire.WatchPreview, error) {
+// Preview says what a trigger would watch, if it were the only one.
+func (t *Triggers) Preview(_ context.Context, in wire.WatchQuery) (wire.WatchPreview, error) {
+	s := survey{room: maxEntries}
 	spec, err := normalWatch(wire.Trigger{Folder: in.Folder, Globs: in.Globs})
-	if err != nil {
-		return wire.WatchPreview{}, err
+	if err == nil {
+		err = s.take(t.engine.Home, spec)
 	}
-	s, err := t.admit(ctx, t.store.Queries, in.Schedule, spec)
 	names := slices.Sorted(maps.Keys(s.files))
 	return wire.WatchPreview{Files: len(names), Sample: append([]string{}, names[:min(len(names), sampled)]...)}, err
 }

@@ -57,7 +57,10 @@ func (t *Triggers) Arm(ctx context.Context, tx *store.Tx, schedule string, liste
 	}
 	var found survey
 	if spec.Kind == wire.OnFiles {
-		if found, err = t.admit(ctx, tx.Queries, schedule, spec); err != nil {
+		if found.room, err = share(ctx, tx.Queries, schedule); err == nil {
+			err = found.take(t.engine.Home, spec)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -69,17 +69,18 @@ func (w *watch) run(ctx context.Context) {
 }
 
 // rescan listens afresh, since a watch follows a folder that is renamed but keeps its old name.
-func (w *watch) rescan(ctx context.Context, known files) (err error) {
+func (w *watch) rescan(ctx context.Context, known files) error {
 	w.deafen()
 	w.root, _ = os.Stat(w.trigger.Folder)
-	if w.last, _, err = w.prepare(ctx, w.store.Queries, w.schedule, w.trigger); err != nil {
+	room, err := share(ctx, w.store.Queries, w.schedule)
+	if err != nil {
 		return err
 	}
 	if w.notifier, err = fsnotify.NewWatcher(); err != nil {
 		return unwatchable(w.trigger.Folder, err)
 	}
-	w.last.known, w.last.listen = known, w.notifier.Add
-	return w.last.walk(w.last.root, ".")
+	w.last = survey{room: room, known: known, listen: w.notifier.Add}
+	return w.last.take(w.engine.Home, w.trigger)
 }
 
 func (w *watch) deafen() {

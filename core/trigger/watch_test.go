@@ -171,5 +171,6 @@ func TestWhatCannotBeWatchedIsRefused(t *testing.T) {
 	for range 3 {
 		r.watch("build/0", []string{"0"}, "!say seen")
 	}
-	refused("together", r.bed.Dir+"/build/1")
+	_, err = r.bed.Output(t.Context(), "schedule", "add", r.thread.ID, "--watch", "build/1", "Look")
+	same(r, "one too many", err != nil && strings.Contains(err.Error(), "all file triggers together"), true)
 }

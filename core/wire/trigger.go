@@ -108,9 +108,8 @@ type SecretChange struct {
 
 // WatchQuery is a set of files to try out.
 type WatchQuery struct {
-	Folder   string   `json:"folder"`
-	Globs    []string `json:"globs,omitempty" maxItems:"50"`
-	Schedule string   `json:"schedule,omitempty" doc:"The id of the schedule that is being edited, whose files do not count against the limits."`
+	Folder string   `json:"folder"`
+	Globs  []string `json:"globs,omitempty" maxItems:"50"`
 }
 
 // WatchPreview is what a trigger would watch.

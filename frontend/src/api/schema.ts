@@ -2677,6 +2677,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/trigger.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Describe a schedule's trigger: a webhook's address and secret, or what is watched, and what arrived lately.
+         * @description For the owner only.
+         */
+        post: operations["trigger.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/trigger.preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the files that a trigger would watch, or say why it cannot.
+         * @description For the owner only.
+         */
+        post: operations["trigger.preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/trigger.rotate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Replace a webhook's secret. The old one stops working at once.
+         * @description For the owner only.
+         */
+        post: operations["trigger.rotate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/usage.export": {
         parameters: {
             query?: never;
@@ -2882,6 +2942,21 @@ export interface components {
             running: number;
             /** Format: int64 */
             waiting: number;
+        };
+        Arrival: {
+            /** @description A delivery's event, if it named one, or the files. */
+            event: string;
+            /** @enum {string} */
+            fate: "waiting" | "passed" | "ping" | "filtered" | "own";
+            /**
+             * Format: int64
+             * @description How many times it came again and was dropped, up to 99.
+             */
+            replays: number;
+            /** Format: date-time */
+            time: string;
+            /** @description Its fate, as a sentence. */
+            words: string;
         };
         Attachment: {
             /** Format: int64 */
@@ -3274,7 +3349,7 @@ export interface components {
         };
         Error: {
             /** @enum {string} */
-            code: "invalid" | "unauthorized" | "forbidden" | "not-found" | "conflict" | "too-large" | "disk-full" | "unavailable" | "internal";
+            code: "invalid" | "unauthorized" | "forbidden" | "not-found" | "conflict" | "too-large" | "too-many" | "disk-full" | "unavailable" | "internal";
             /** @description The cause and the fix, for a person to read. */
             message: string;
         };
@@ -4505,6 +4580,12 @@ export interface components {
             /** Format: date-time */
             time: string;
         };
+        SecretChange: {
+            /** @description An id or a unique prefix of one. */
+            id: string;
+            /** @description For a sender that chooses the secret itself. The default is a random one. */
+            secret?: string;
+        };
         Section: {
             id: string;
             name: string;
@@ -4842,6 +4923,32 @@ export interface components {
             /** @description For a webhook: its runs get the target's own mode. Otherwise they ask before anything but reading the workspace. */
             trusted?: boolean;
         };
+        TriggerStatus: {
+            /** @description The latest 20, the newest first. */
+            arrivals: components["schemas"]["Arrival"][];
+            /**
+             * Format: int64
+             * @description How many are watched.
+             */
+            files: number;
+            /** @description Why the files cannot be watched just now. */
+            problem?: string;
+            /**
+             * Format: date-time
+             * @description Set if the latest request had a wrong signature.
+             */
+            refused?: string;
+            schedule: string;
+            secret?: string;
+            trigger: components["schemas"]["Trigger"];
+            /** @description A webhook's address on this machine. Behind a tunnel, keep its path. */
+            url?: string;
+            /**
+             * Format: int64
+             * @description How many arrivals wait for a run.
+             */
+            waiting: number;
+        };
         Unchecked: {
             reason: string;
             thread: string;
@@ -4999,6 +5106,16 @@ export interface components {
             reason?: string;
             /** Format: date-time */
             until?: string;
+        };
+        WatchPreview: {
+            /** Format: int64 */
+            files: number;
+            /** @description The first few, relative to the folder. */
+            sample: string[];
+        };
+        WatchQuery: {
+            folder: string;
+            globs?: string[];
         };
         Worktree: {
             /** @description The branch that it will land on, such as main or origin/main. A commit if the repository had no branch. */
@@ -9377,6 +9494,105 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "trigger.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ByID"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TriggerStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "trigger.preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WatchQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WatchPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "trigger.rotate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SecretChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TriggerStatus"];
                 };
             };
             /** @description Error */
