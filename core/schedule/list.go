@@ -3,6 +3,7 @@ package schedule
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"fmt"
 	"time"
 
@@ -54,38 +55,42 @@ func (s *Schedules) List(ctx context.Context, query wire.ScheduleQuery) (page wi
 		rows = rows[:limit]
 		page.More = fmt.Sprintf("%d.%d", rows[limit-1].Place, rows[limit-1].Seq)
 	}
-	page.Schedules = make([]wire.Schedule, 0, len(rows))
-	for _, row := range rows {
-		if schedule, err := Describe(ctx, s.store.Queries, row.ID); err == nil {
-			page.Schedules = append(page.Schedules, schedule)
-		} else if !store.Missing(err) {
-			return page, err
-		}
+	ids := make([]string, len(rows))
+	for i, row := range rows {
+		ids[i] = row.ID
 	}
-	return page, err
+	found, unread := s.store.DescribeSchedules(ctx, ids)
+	page.Schedules = make([]wire.Schedule, len(found))
+	for i, one := range found {
+		page.Schedules[i] = scheduleOf(one)
+	}
+	return page, cmp.Or(err, unread)
 }
 
 // Agenda counts the schedules and names the soonest.
 func (s *Schedules) Agenda(ctx context.Context) (wire.Agenda, error) {
-	active, err1 := s.store.CountSchedules(ctx, upcoming, paused)
-	resting, err2 := s.store.CountSchedules(ctx, paused, finished)
-	soonest, err3 := s.store.SoonestSchedules(ctx, lastTime, 1)
-	agenda := wire.Agenda{Upcoming: int(active), Paused: int(resting)}
+	counts, uncounted := s.store.CountSchedules(ctx)
+	soonest, err := s.store.SoonestSchedules(ctx, lastTime, 1)
+	agenda := wire.Agenda{Upcoming: int(counts.Upcoming), Paused: int(counts.Paused)}
 	if len(soonest) > 0 {
 		// It may have been deleted since, which is a change of its own.
 		if first, err := Describe(ctx, s.store.Queries, soonest[0].ID); err == nil {
 			agenda.Soonest = &first
 		}
 	}
-	return agenda, cmp.Or(err1, err2, err3)
+	return agenda, cmp.Or(uncounted, err)
 }
 
 // Describe is the schedule with exactly that id, as clients see it.
 func Describe(ctx context.Context, q *store.Queries, id string) (wire.Schedule, error) {
-	found, err := q.DescribeSchedule(ctx, id)
-	if err != nil {
-		return wire.Schedule{}, err
+	found, err := q.DescribeSchedules(ctx, []string{id})
+	if len(found) == 0 {
+		return wire.Schedule{}, cmp.Or(err, sql.ErrNoRows)
 	}
+	return scheduleOf(found[0]), nil
+}
+
+func scheduleOf(found store.DescribeSchedulesRow) wire.Schedule {
 	row, rule := found.Schedule, ruleOf(found.Schedule)
 	out := wire.Schedule{
 		ID: row.ID, Name: row.Name, Title: titleOf(row), Prompt: row.Text, When: row.Typed, Zone: rule.Zone, Repeats: rule.Repeats(),
@@ -117,10 +122,10 @@ func Describe(ctx context.Context, q *store.Queries, id string) (wire.Schedule, 
 	default:
 		out.State = wire.ScheduleRunning
 	}
-	return out, nil
+	return out
 }
 
-func describeTarget(out *wire.Schedule, found store.DescribeScheduleRow) {
+func describeTarget(out *wire.Schedule, found store.DescribeSchedulesRow) {
 	row := found.Schedule
 	out.Target = row.Lost
 	switch {

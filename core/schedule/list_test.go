@@ -35,7 +35,7 @@ func TestPagesOfAnySizeListEachScheduleOnceAndInOrder(t *testing.T) {
 		}
 		return cmp.Compare(slices.Index(order, a.State), slices.Index(order, b.State))
 	})
-	if agenda := must(r.Agenda(r.ctx)); len(whole) != 18 || !sorted || whole[17].State != wire.ScheduleDone || agenda.Paused != 6 || agenda.Soonest.ID != whole[0].ID {
+	if agenda := must(r.Agenda(r.ctx)); len(whole) != 18 || !sorted || whole[17].State != wire.ScheduleDone || agenda.Paused != 6 || agenda.Upcoming != 10 || agenda.Soonest.ID != whole[0].ID {
 		t.Fatalf("%+v, %+v", whole, agenda)
 	}
 	rapid.Check(t, func(t *rapid.T) {
@@ -62,7 +62,7 @@ func TestOnlyTheLatestRemovedSchedulesAreKept(t *testing.T) {
 		}
 		return nil
 	}))
-	if _, err := r.Get(r.ctx, oldest.ID); !wire.Is(err, wire.NotFound) || must(r.store.CountSchedules(r.ctx, removed, removed+band)) != maxFinished {
+	if _, err := r.Get(r.ctx, oldest.ID); !wire.Is(err, wire.NotFound) || len(must(r.List(r.ctx, wire.ScheduleQuery{Group: wire.AllSchedules, Limit: 2 * maxFinished})).Schedules) != maxFinished {
 		t.Fatal(err)
 	}
 }

@@ -123,8 +123,8 @@ func (s *Schedules) announce(ctx context.Context, tx *store.Tx, row store.Schedu
 }
 
 func checkRoom(ctx context.Context, q *store.Queries) error {
-	count, err := q.CountSchedules(ctx, upcoming, finished)
-	if count >= maxSchedules {
+	counts, err := q.CountSchedules(ctx)
+	if count := counts.Upcoming + counts.Paused; count >= maxSchedules {
 		return wire.Errorf(wire.TooLarge, "there are %d schedules, which is the limit; remove some first", count)
 	}
 	return err

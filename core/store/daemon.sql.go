@@ -63,7 +63,7 @@ SELECT
   (SELECT count(DISTINCT c.thread) FROM conversations c
     WHERE c.turn <> '' OR c.id IN (SELECT p.conversation FROM prompts p WHERE p.stage <> 'done')) AS working,
   (SELECT count(*) FROM terminals WHERE exit IS NULL) AS terminals,
-  (SELECT count(*) FROM schedules WHERE state = 'pending') AS scheduled
+  (SELECT upcoming FROM schedule_counts) AS scheduled
 `
 
 type CountActivityRow struct {

@@ -334,6 +334,11 @@ type Schedule struct {
 	Text         string
 }
 
+type ScheduleCount struct {
+	Upcoming int64
+	Paused   int64
+}
+
 type ScheduleRun struct {
 	Seq          int64
 	ID           string

@@ -6,6 +6,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"strings"
 
 	"osmia/core/wire"
 )
@@ -136,27 +137,27 @@ func (q *Queries) CountCallbacks(ctx context.Context, author string) (int64, err
 }
 
 const countSchedules = `-- name: CountSchedules :one
-SELECT count(*) FROM schedules WHERE place >= ?1 AND place < ?2
+SELECT upcoming, paused FROM schedule_counts
 `
 
-func (q *Queries) CountSchedules(ctx context.Context, fromPlace int64, below int64) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countSchedules, fromPlace, below)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
+func (q *Queries) CountSchedules(ctx context.Context) (ScheduleCount, error) {
+	row := q.db.QueryRowContext(ctx, countSchedules)
+	var i ScheduleCount
+	err := row.Scan(&i.Upcoming, &i.Paused)
+	return i, err
 }
 
-const describeSchedule = `-- name: DescribeSchedule :one
+const describeSchedules = `-- name: DescribeSchedules :many
 SELECT s.seq, s.id, s."key", s.author, s.lineage, s.name, s.typed, s.rule, s.listens, s.once, s.next, s.reached, s.conversation, s.template, s.project, s.lost, s.ceiling, s.check_command, s.check_seconds, s.state, s.reason, s.failures, s.finished, s.place, s.text, c.thread, c.title AS tab_title, c.harness, t.title AS thread_title, t.archived, j.name AS project_name,
   EXISTS (SELECT 1 FROM conversations o WHERE o.thread = c.thread AND o.id <> c.id) AS tabbed,
   CAST(coalesce((SELECT u.stage FROM schedule_runs u WHERE u.schedule = s.id AND u.stage <> 'done' ORDER BY u.seq LIMIT 1), '') AS TEXT) AS open_stage,
   CAST(coalesce(r.started, 0) AS INTEGER) AS started, CAST(coalesce(r.outcome, '') AS TEXT) AS last_outcome
 FROM schedules s LEFT JOIN conversations c ON c.id = s.conversation LEFT JOIN threads t ON t.id = c.thread LEFT JOIN projects j ON j.id = s.project
 LEFT JOIN schedule_runs r ON r.seq = (SELECT l.seq FROM schedule_runs l WHERE l.schedule = s.id AND l.outcome NOT IN ('', 'skipped') ORDER BY l.seq DESC LIMIT 1)
-WHERE s.id = ?
+WHERE s.id IN (/*SLICE:ids*/?) ORDER BY s.place, s.seq
 `
 
-type DescribeScheduleRow struct {
+type DescribeSchedulesRow struct {
 	Schedule    Schedule
 	Thread      sql.NullString
 	TabTitle    sql.NullString
@@ -170,47 +171,73 @@ type DescribeScheduleRow struct {
 	LastOutcome string
 }
 
-func (q *Queries) DescribeSchedule(ctx context.Context, id string) (DescribeScheduleRow, error) {
-	row := q.db.QueryRowContext(ctx, describeSchedule, id)
-	var i DescribeScheduleRow
-	err := row.Scan(
-		&i.Schedule.Seq,
-		&i.Schedule.ID,
-		&i.Schedule.Key,
-		&i.Schedule.Author,
-		&i.Schedule.Lineage,
-		&i.Schedule.Name,
-		&i.Schedule.Typed,
-		&i.Schedule.Rule,
-		&i.Schedule.Listens,
-		&i.Schedule.Once,
-		&i.Schedule.Next,
-		&i.Schedule.Reached,
-		&i.Schedule.Conversation,
-		&i.Schedule.Template,
-		&i.Schedule.Project,
-		&i.Schedule.Lost,
-		&i.Schedule.Ceiling,
-		&i.Schedule.CheckCommand,
-		&i.Schedule.CheckSeconds,
-		&i.Schedule.State,
-		&i.Schedule.Reason,
-		&i.Schedule.Failures,
-		&i.Schedule.Finished,
-		&i.Schedule.Place,
-		&i.Schedule.Text,
-		&i.Thread,
-		&i.TabTitle,
-		&i.Harness,
-		&i.ThreadTitle,
-		&i.Archived,
-		&i.ProjectName,
-		&i.Tabbed,
-		&i.OpenStage,
-		&i.Started,
-		&i.LastOutcome,
-	)
-	return i, err
+func (q *Queries) DescribeSchedules(ctx context.Context, ids []string) ([]DescribeSchedulesRow, error) {
+	query := describeSchedules
+	var queryParams []interface{}
+	if len(ids) > 0 {
+		for _, v := range ids {
+			queryParams = append(queryParams, v)
+		}
+		query = strings.Replace(query, "/*SLICE:ids*/?", strings.Repeat(",?", len(ids))[1:], 1)
+	} else {
+		query = strings.Replace(query, "/*SLICE:ids*/?", "NULL", 1)
+	}
+	rows, err := q.db.QueryContext(ctx, query, queryParams...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []DescribeSchedulesRow{}
+	for rows.Next() {
+		var i DescribeSchedulesRow
+		if err := rows.Scan(
+			&i.Schedule.Seq,
+			&i.Schedule.ID,
+			&i.Schedule.Key,
+			&i.Schedule.Author,
+			&i.Schedule.Lineage,
+			&i.Schedule.Name,
+			&i.Schedule.Typed,
+			&i.Schedule.Rule,
+			&i.Schedule.Listens,
+			&i.Schedule.Once,
+			&i.Schedule.Next,
+			&i.Schedule.Reached,
+			&i.Schedule.Conversation,
+			&i.Schedule.Template,
+			&i.Schedule.Project,
+			&i.Schedule.Lost,
+			&i.Schedule.Ceiling,
+			&i.Schedule.CheckCommand,
+			&i.Schedule.CheckSeconds,
+			&i.Schedule.State,
+			&i.Schedule.Reason,
+			&i.Schedule.Failures,
+			&i.Schedule.Finished,
+			&i.Schedule.Place,
+			&i.Schedule.Text,
+			&i.Thread,
+			&i.TabTitle,
+			&i.Harness,
+			&i.ThreadTitle,
+			&i.Archived,
+			&i.ProjectName,
+			&i.Tabbed,
+			&i.OpenStage,
+			&i.Started,
+			&i.LastOutcome,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const dismissScheduleFailures = `-- name: DismissScheduleFailures :exec

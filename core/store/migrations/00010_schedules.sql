@@ -35,6 +35,13 @@ CREATE INDEX schedules_by_place ON schedules (place);
 CREATE INDEX schedules_by_conversation ON schedules (conversation);
 CREATE INDEX schedules_by_project ON schedules (project) WHERE project IS NOT NULL;
 
+-- One row, kept by triggers, so that no client's summary costs more with more schedules.
+CREATE TABLE schedule_counts (
+  upcoming INTEGER NOT NULL,
+  paused   INTEGER NOT NULL
+);
+INSERT INTO schedule_counts VALUES (0, 0);
+
 CREATE TABLE schedule_runs (
   seq           INTEGER PRIMARY KEY,
   id            TEXT NOT NULL UNIQUE,
@@ -98,6 +105,16 @@ CREATE TRIGGER conversations_delete_schedules BEFORE DELETE ON conversations BEG
 END;
 CREATE TRIGGER projects_delete_schedules BEFORE DELETE ON projects BEGIN
   UPDATE schedules SET state = iif(state = 'pending', 'paused', state), reason = 'Its project was removed.', lost = OLD.name WHERE project = OLD.id;
+END;
+
+CREATE TRIGGER schedules_insert_count AFTER INSERT ON schedules BEGIN
+  UPDATE schedule_counts SET upcoming = upcoming + (NEW.state = 'pending'), paused = paused + (NEW.state = 'paused');
+END;
+CREATE TRIGGER schedules_update_count AFTER UPDATE OF state ON schedules WHEN NEW.state <> OLD.state BEGIN
+  UPDATE schedule_counts SET upcoming = upcoming + (NEW.state = 'pending') - (OLD.state = 'pending'), paused = paused + (NEW.state = 'paused') - (OLD.state = 'paused');
+END;
+CREATE TRIGGER schedules_delete_count AFTER DELETE ON schedules BEGIN
+  UPDATE schedule_counts SET upcoming = upcoming - (OLD.state = 'pending'), paused = paused - (OLD.state = 'paused');
 END;
 
 CREATE TRIGGER schedules_insert_schedule AFTER INSERT ON schedules BEGIN INSERT INTO changes (topic, id) VALUES ('schedule', NEW.id); END;

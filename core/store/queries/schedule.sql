@@ -13,14 +13,14 @@ SELECT id FROM schedules WHERE key = ?;
 -- name: GetSchedule :one
 SELECT * FROM schedules WHERE id = ?;
 
--- name: DescribeSchedule :one
+-- name: DescribeSchedules :many
 SELECT sqlc.embed(s), c.thread, c.title AS tab_title, c.harness, t.title AS thread_title, t.archived, j.name AS project_name,
   EXISTS (SELECT 1 FROM conversations o WHERE o.thread = c.thread AND o.id <> c.id) AS tabbed,
   CAST(coalesce((SELECT u.stage FROM schedule_runs u WHERE u.schedule = s.id AND u.stage <> 'done' ORDER BY u.seq LIMIT 1), '') AS TEXT) AS open_stage,
   CAST(coalesce(r.started, 0) AS INTEGER) AS started, CAST(coalesce(r.outcome, '') AS TEXT) AS last_outcome
 FROM schedules s LEFT JOIN conversations c ON c.id = s.conversation LEFT JOIN threads t ON t.id = c.thread LEFT JOIN projects j ON j.id = s.project
 LEFT JOIN schedule_runs r ON r.seq = (SELECT l.seq FROM schedule_runs l WHERE l.schedule = s.id AND l.outcome NOT IN ('', 'skipped') ORDER BY l.seq DESC LIMIT 1)
-WHERE s.id = ?;
+WHERE s.id IN (sqlc.slice(ids)) ORDER BY s.place, s.seq;
 
 -- name: PageOfSchedules :many
 SELECT s.id, s.place, s.seq FROM schedules s
@@ -30,7 +30,7 @@ WHERE s.place >= @from_place AND s.place < @below AND (s.place > @from_place OR 
 ORDER BY s.place, s.seq LIMIT @most;
 
 -- name: CountSchedules :one
-SELECT count(*) FROM schedules WHERE place >= @from_place AND place < @below;
+SELECT * FROM schedule_counts;
 
 -- name: CountCallbacks :one
 SELECT count(*) FROM schedules WHERE author = ? AND state = 'pending';
