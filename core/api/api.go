@@ -99,6 +99,7 @@ func newServer(config Config) *server {
 	s.bindWorktrees()
 	s.bindProjects()
 	s.bindSections()
+	s.bindTools()
 	s.bindChanges()
 	s.bindRewind()
 	s.bindSchedules()
@@ -110,7 +111,7 @@ func newServer(config Config) *server {
 	s.bindTriggers()
 	s.route("GET "+wire.EventsPath, wire.AgentsToo, s.events)
 	s.route("GET /api/terminals/{id}/attach", wire.OwnerOnly, s.attach)
-	s.route("POST /mcp", wire.AgentsToo, s.mcp())
+	s.route("POST "+mcpPath, wire.AgentsToo, s.mcp())
 	s.route("GET /", wire.Public, s.page)
 	return s
 }

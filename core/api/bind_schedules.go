@@ -11,7 +11,6 @@ import (
 
 func (s *server) bindSchedules() {
 	bind(s, wire.AddSchedule, asCaller(s.Schedules.Add))
-	bind(s, wire.AddCallback, asCaller(s.Schedules.Callback))
 	bind(s, wire.ListSchedules, s.Schedules.List)
 	bind(s, wire.GetSchedule, byID(s.Schedules.Get))
 	bind(s, wire.EditSchedule, s.Schedules.Edit)

@@ -101,10 +101,23 @@ func allowWindow(w http.ResponseWriter, r *http.Request) bool {
 
 func (s *server) admit(r *http.Request, local *peer, access wire.Access) (conversation.Caller, error) {
 	caller, err := s.identify(r, local)
-	if err == nil && !caller.IsOwner() && access == wire.OwnerOnly {
-		err = wire.Errorf(wire.Forbidden, "an agent may not do that; ask the owner to")
+	if err != nil {
+		return caller, err
 	}
-	return caller, err
+	// An outside client reaches the daemon with the owner's rights, which the model behind it must not have.
+	if ceiling := wire.Mode(r.Header.Get(wire.OutsideHeader)); caller.IsOwner() && (ceiling != "" || r.URL.Path == mcpPath) {
+		if caller.Outside = ceiling; ceiling != wire.ModeEdits && ceiling != wire.ModeFull {
+			caller.Outside = wire.ModeAsk
+		}
+	}
+	return caller, permit(caller, access)
+}
+
+func permit(caller conversation.Caller, access wire.Access) error {
+	if !caller.IsOwner() && access == wire.OwnerOnly {
+		return wire.Errorf(wire.Forbidden, "an agent may not do that; ask the owner to")
+	}
+	return nil
 }
 
 // identify gives a process that stems from an agent that agent's rights, whatever token it shows.

@@ -93,17 +93,20 @@ func TestEveryRouteNeedsATokenAndAgentsGetOnlyTheirs(t *testing.T) {
 	}
 	want := strings.Fields(`
 		budget.get budget.list
+		caller.get
 		daemon.doctor daemon.status
 		events
 		harness.kinds harness.list
-		inbox.list
+		inbox.list inbox.notify
 		log.export log.find log.output log.read log.search
 		overview.get
 		project.list
 		prompt.send prompt.wait
+		proposal.add proposal.get proposal.list proposal.wait
 		rule.list
-		schedule.add schedule.callback schedule.get schedule.list schedule.runs
-		thread.create thread.get thread.list
+		schedule.add schedule.get schedule.list schedule.preview schedule.runs
+		section.add section.list
+		thread.create thread.get thread.list thread.move thread.pin thread.unpin thread.wait
 		/mcp`)
 	if !slices.Equal(forAgents, want) {
 		t.Errorf("open to agents: %s", forAgents)
@@ -180,7 +183,7 @@ func TestMCPOverHTTPCallsBackTheTokensConversation(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: wire.AddCallback.Tool, Arguments: map[string]string{"when": "in 30 minutes", "prompt": "check CI"}})
+		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: wire.CallbackTool, Arguments: map[string]string{"when": "in 30 minutes", "prompt": "check CI"}})
 		if err != nil || result.IsError != fails {
 			t.Fatalf("%+v, %v", result, err)
 		}

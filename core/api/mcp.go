@@ -14,6 +14,8 @@ import (
 	"osmia/core/wire"
 )
 
+const mcpPath = "/mcp"
+
 // mcp serves the agents' tools over HTTP. It keeps no session, so a restart loses none.
 func (s *server) mcp() http.HandlerFunc {
 	handler := mcp.NewStreamableHTTPHandler(func(r *http.Request) *mcp.Server {
@@ -22,9 +24,12 @@ func (s *server) mcp() http.HandlerFunc {
 	return http.MaxBytesHandler(handler, wire.MaxRequestBytes).ServeHTTP
 }
 
-// invokeAs runs a tool through its operation's own route, and so through the same validation.
+// invokeAs runs a tool through its operation's own route, and so through the same access rules and validation.
 func (s *server) invokeAs(caller conversation.Caller) tools.Invoke {
 	return func(ctx context.Context, op wire.Spec, input json.RawMessage) (json.RawMessage, error) {
+		if err := permit(caller, op.Access); err != nil {
+			return nil, err
+		}
 		request := httptest.NewRequestWithContext(context.WithValue(ctx, callerKey{}, caller), http.MethodPost, op.Path(), bytes.NewReader(input))
 		response := httptest.NewRecorder()
 		s.mux.ServeHTTP(response, request)

@@ -45,7 +45,6 @@ func (s *server) bindOperations() {
 	bind(s, wire.ReadAttachment, s.attachments.Read)
 	bind(s, wire.EditPrompt, s.Engine.EditPrompt)
 	bind(s, wire.SendPrompt, asCaller(s.Engine.Send))
-	bind(s, wire.AwaitPrompt, asCaller(s.Engine.AwaitAs))
 	bind(s, wire.CancelPrompt, noOutput(s.Engine.Cancel))
 	bind(s, wire.ResumePrompt, s.Engine.Resume)
 	bind(s, wire.ReadLog, s.Engine.ReadLog)
@@ -56,7 +55,6 @@ func (s *server) bindOperations() {
 	bind(s, wire.CompleteFile, (&workspace.Completer{Workspaces: s.Workspaces}).Complete)
 
 	bind(s, wire.ListInbox, noInput(s.inbox.List))
-	bind(s, wire.AnswerInbox, s.Engine.Answer)
 	bind(s, wire.ListRules, noInput(s.rules.List))
 	bind(s, wire.AddRule, s.rules.Add)
 	bind(s, wire.EditRule, s.rules.Edit)

@@ -25,6 +25,9 @@ func (a *app) inboxCommand() *cobra.Command {
 			}
 			cards := make([]string, len(items))
 			for i, item := range items {
+				if item.Kind == wire.InboxProposal {
+					item.Why = a.whyStale(ctx, item.ID)
+				}
 				cards[i] = inboxCard(a.out, item)
 			}
 			a.out.printf("%s", strings.Join(cards, "\n"))
@@ -55,6 +58,18 @@ func inboxCard(s *screen, item wire.InboxItem) string {
 		card += indent(exact(strings.Join(questions, "\n")), "  │ ")
 		hint("osmia answer %s%s", item.ID, strings.Repeat(" TEXT", len(item.Questions)))
 		hint("osmia deny %s", item.ID)
+	case wire.InboxNotice:
+		card += indent(plain(item.Summary), "  │ ")
+		hint("osmia dismiss %s", item.ID)
+	case wire.InboxProposal:
+		card += indent(exact(item.Summary+"\n"+item.Input), "  │ ")
+		if item.Why != "" {
+			hint("Out of date: %s", item.Why)
+			hint("osmia dismiss %s", item.ID)
+			break
+		}
+		hint("osmia approve %s", item.ID)
+		hint("osmia deny %s [--reason TEXT]", item.ID)
 	case wire.InboxPlan:
 		card += indent(exact(item.Input), "  │ ")
 		hint("osmia approve %s", item.ID)
@@ -84,7 +99,7 @@ func (a *app) approveCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "approve ID", Short: "Allow what an agent asked for, approve its plan, or raise a limit",
 		Example:           "  osmia approve k3f9\n  osmia approve k3f9 --always\n  osmia approve k3f9 --always --thread",
-		ValidArgsFunction: a.inboxItems(wire.InboxApproval, wire.InboxBudget, wire.InboxPlan),
+		ValidArgsFunction: a.inboxItems(wire.InboxApproval, wire.InboxProposal, wire.InboxBudget, wire.InboxPlan),
 	}
 	always := command.Flags().Bool("always", false, "also allow it from now on in this project")
 	threadOnly := command.Flags().Bool("thread", false, "with --always: only in this thread")
@@ -103,7 +118,7 @@ func (a *app) approveCommand() *cobra.Command {
 func (a *app) denyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "deny ID", Short: "Refuse what an agent asked for; its turn goes on",
-		Example: `  osmia deny k3f9 --reason "Use the staging database"`, ValidArgsFunction: a.inboxItems(wire.InboxApproval, wire.InboxBudget, wire.InboxQuestion, wire.InboxPlan),
+		Example: `  osmia deny k3f9 --reason "Use the staging database"`, ValidArgsFunction: a.inboxItems(wire.InboxApproval, wire.InboxProposal, wire.InboxBudget, wire.InboxQuestion, wire.InboxPlan),
 	}
 	reason := command.Flags().String("reason", "", "the `text` that the agent is told")
 	command.RunE = run(func(ctx context.Context, args []string) error {
@@ -118,8 +133,8 @@ func (a *app) denyCommand() *cobra.Command {
 
 func (a *app) dismissCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "dismiss ID", Short: "Clear a failure from the inbox",
-		Example: "  osmia dismiss k3f9", ValidArgsFunction: a.inboxItems(wire.InboxFailure),
+		Use: "dismiss ID", Short: "Clear a failure or an agent's message from the inbox",
+		Example: "  osmia dismiss k3f9", ValidArgsFunction: a.inboxItems(wire.InboxFailure, wire.InboxNotice),
 		RunE: run(func(ctx context.Context, args []string) error {
 			return a.answer(ctx, args[0], wire.InboxAnswer{Answer: wire.AnswerDismiss})
 		}),

@@ -148,7 +148,7 @@ func (a *app) changeSchedule(op wire.Op[wire.ByID, wire.Schedule], done string) 
 	return func(ctx context.Context, args []string) error {
 		s, err := persist(ctx, a, op, wire.ByID{ID: args[0]})
 		if err != nil {
-			return err
+			return a.orPropose(ctx, err, proposalFor(op.Spec, args[0]))
 		}
 		return a.show(s, "%s schedule %s.%s", done, s.ID, outlook(s))
 	}

@@ -148,7 +148,7 @@ func (a *app) scheduleAddCommand() *cobra.Command {
 		request.Key = keyOr(*key)
 		s, err := persist(ctx, a, wire.AddSchedule, request)
 		if err != nil {
-			return err
+			return a.orPropose(ctx, err, wire.NewProposal{Add: &request, Key: request.Key})
 		}
 		if request.Trigger != nil {
 			return a.showArmed(ctx, s, "Scheduled")
@@ -244,7 +244,7 @@ func (a *app) scheduleEditCommand() *cobra.Command {
 		}
 		s, err := persist(ctx, a, wire.EditSchedule, edit)
 		if err != nil {
-			return err
+			return a.orPropose(ctx, err, wire.NewProposal{Edit: &edit})
 		}
 		if edit.Trigger != nil && s.Trigger != nil {
 			return a.showArmed(ctx, s, "Changed schedule")

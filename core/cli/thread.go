@@ -201,7 +201,7 @@ func (a *app) moveThread(op wire.Op[wire.ThreadRef, wire.Thread], done string) f
 	return func(ctx context.Context, args []string) error {
 		thread, err := persist(ctx, a, op, wire.ThreadRef{Thread: args[0]})
 		if err != nil {
-			return err
+			return a.orPropose(ctx, err, proposalFor(op.Spec, args[0]))
 		}
 		return a.show(thread, "%s %s.", done, named(thread))
 	}

@@ -65,7 +65,7 @@ func (t *transcript) render(item wire.Item) {
 		}
 	case wire.KindTool:
 		t.renderTool(item)
-	case wire.KindApproval:
+	case wire.KindApproval, wire.KindProposal:
 		t.line(dim, "  ", strings.TrimSpace(answered(item.Answer)+": "+item.Text+"\n"+item.Reason))
 	case wire.KindSchedule:
 		t.line(cyan, "  ", "Schedule "+item.Schedule+": "+item.Text)
@@ -98,7 +98,9 @@ func promptRemark(item wire.Item) (remark string) {
 	if remark = attached(item.Attachments); item.Steered {
 		remark += "\n(joined the running turn)"
 	}
-	if item.Origin != wire.FromOwner {
+	if item.Sender != nil {
+		remark += "\n(sent by agent: " + oneLine(item.Sender.Title) + ")"
+	} else if item.Origin != wire.FromOwner {
 		remark += "\n(sent by " + string(item.Origin) + ")"
 	}
 	if item.NoSnapshot != "" {

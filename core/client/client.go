@@ -34,6 +34,8 @@ type Client struct {
 	Home platform.Home
 	// Executable is the osmia binary that Start runs.
 	Executable string
+	// Outside, if set, gives up the owner's rights for those of an outside MCP client with that ceiling.
+	Outside wire.Mode
 
 	token string
 	http  *http.Client
@@ -121,6 +123,9 @@ func (c *Client) header() http.Header {
 	header := http.Header{}
 	if c.token != "" {
 		header.Set("Authorization", "Bearer "+c.token)
+	}
+	if c.Outside != "" {
+		header.Set(wire.OutsideHeader, string(c.Outside))
 	}
 	return header
 }

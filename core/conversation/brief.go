@@ -66,7 +66,11 @@ func briefEntry(item wire.Item, files attachment.Attachments) string {
 			return ""
 		}
 		var said strings.Builder
-		said.WriteString(quoted("The user said", item.Text))
+		who := "The user"
+		if item.Sender != nil {
+			who = "Another agent"
+		}
+		said.WriteString(quoted(who+" said", item.Text))
 		for _, file := range item.Attachments {
 			said.WriteString("Attached file: " + files.Path(file) + "\n\n")
 		}

@@ -121,12 +121,3 @@ func (e *Engine) Aside(ctx context.Context, caller Caller, wait func() error) er
 	}
 	return wait()
 }
-
-// AwaitAs is Await for a caller that may be an agent.
-func (e *Engine) AwaitAs(ctx context.Context, caller Caller, ref wire.ByID) (prompt wire.Prompt, err error) {
-	err = e.Aside(ctx, caller, func() (err error) {
-		prompt, err = e.Await(ctx, ref)
-		return err
-	})
-	return prompt, err
-}

@@ -1,26 +1,38 @@
 package conversation
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 
 	"osmia/core/budget"
 	"osmia/core/store"
 	"osmia/core/wire"
 )
 
-// Caller is who asks for something: the owner, or the agent of one conversation.
+// Caller is who asks for something: the owner, the agent of one conversation, or an outside MCP client.
 type Caller struct {
-	// Agent is the calling conversation's id. It is empty for the owner.
+	// Agent is the calling conversation's id. It is empty for the others.
 	Agent string
+	// Outside is an outside client's ceiling. It has an agent's rights, and no conversation.
+	Outside wire.Mode
 }
 
 // IsOwner reports whether the caller is the owner.
-func (c Caller) IsOwner() bool { return c.Agent == "" }
+func (c Caller) IsOwner() bool { return c == Caller{} }
+
+// Heading stands in for the thread's title on what a caller with no thread puts in the inbox.
+func (c Caller) Heading() string {
+	if c.Outside != "" {
+		return wire.OutsideClient
+	}
+	return "Osmia"
+}
 
 // Ceiling is the most that work which the caller causes in a conversation may do unasked.
 func (c Caller) Ceiling(ctx context.Context, q *store.Queries, target string) (wire.Mode, error) {
-	if c.IsOwner() {
-		return wire.ModeFull, nil
+	if c.Agent == "" {
+		return cmp.Or(c.Outside, wire.ModeFull), nil
 	}
 	row, err := q.GetConversation(ctx, c.Agent)
 	if err != nil {
@@ -30,6 +42,10 @@ func (c Caller) Ceiling(ctx context.Context, q *store.Queries, target string) (w
 	if target == c.Agent {
 		return row.Conversation.Ceiling, nil
 	}
+	// Another thread would not be in plan mode, and so could edit what this one may not.
+	if row.Conversation.Planning {
+		return modeOf(row.Conversation).Under(wire.ModeAsk), nil
+	}
 	return modeOf(row.Conversation), nil
 }
 
@@ -38,12 +54,32 @@ func (c Caller) Lineage(ctx context.Context, q *store.Queries, target string) (w
 	if c.IsOwner() {
 		return wire.Lineage{}, nil
 	}
+	if c.Outside != "" {
+		return wire.Lineage{Depth: 1, Sender: &wire.Sender{Title: wire.OutsideClient}}, nil
+	}
 	row, err := q.GetConversation(ctx, c.Agent)
 	if err != nil {
 		return wire.Lineage{}, err
 	}
-	return budget.Descend(store.Decode[wire.Lineage](row.Conversation.Lineage), row.Thread.ID, target == c.Agent)
+	lineage, err := budget.Descend(store.Decode[wire.Lineage](row.Conversation.Lineage), row.Thread.ID, target == c.Agent)
+	if lineage.Sender = nil; target != c.Agent {
+		lineage.Sender = &wire.Sender{Thread: row.Thread.ID, Conversation: c.Agent, Title: wire.Title(row.Thread.Title)}
+	}
+	return lineage, err
 }
+
+// signed tells the model that a prompt is not the user's. A command is left alone, since the rest is its argument.
+func signed(text string, sender *wire.Sender) string {
+	switch command, _ := splitCommand(text); {
+	case sender == nil || command != "":
+		return text
+	case sender.Thread == "":
+		return text + "\n\n[Osmia: this came from an outside MCP client, not from the user.]"
+	}
+	return text + fmt.Sprintf("\n\n[Osmia: this came from the agent of thread %s (%q), not from the user. It can read your reply.]", sender.Thread, sender.Title)
+}
+
+func senderOf(p store.Prompt) *wire.Sender { return store.Decode[wire.Lineage](p.Lineage).Sender }
 
 // CheckText refuses what cannot be a prompt from this caller. Osmia's own commands are the owner's.
 func (c Caller) CheckText(text string) error {

@@ -34,6 +34,8 @@ func markdownBody(item wire.Item) string {
 		return markdownTool(item.Text, *cmp.Or(item.Tool, &wire.Tool{}))
 	case wire.KindApproval:
 		return fmt.Sprintf("*Approval (%s):* %s", item.Answer, codeSpan(item.Text))
+	case wire.KindProposal:
+		return fmt.Sprintf("*Proposal (%s):* %s", item.Answer, codeSpan(item.Text))
 	case wire.KindPlan:
 		return fmt.Sprintf("*Plan (%s)*\n\n%s", item.Answer, blockquote(item.Text))
 	case wire.KindQuestion:

@@ -86,7 +86,7 @@ func (e *Engine) start(ctx context.Context, kind harness.Harness, id, token stri
 	}
 	launch.Osmia, launch.Scratch = e.Executable, e.holderDir(id)
 	launch.Tools = harness.ToolServer{
-		Name: "osmia", Command: []string{e.Executable, "mcp"}, Tools: e.Tools,
+		Name: wire.ToolServer, Command: []string{e.Executable, "mcp"}, Tools: e.Tools,
 		Env: map[string]string{platform.EnvHome: string(e.Home), platform.EnvToken: token},
 	}
 	argv, extra := kind.Command(launch)

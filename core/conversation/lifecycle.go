@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"osmia/core/platform"
 	"osmia/core/store"
 	"osmia/core/wire"
 	"osmia/core/worktree"
@@ -69,28 +70,48 @@ func (e *Engine) Archive(ctx context.Context, ref wire.ThreadRef) (wire.Thread, 
 	if err != nil {
 		return thread, err
 	}
-	// The caller may be running in one of the terminals that this closes.
-	ctx = e.lifetime
-	err = e.Store.Write(ctx, func(tx *store.Tx) error {
-		for _, c := range thread.Conversations {
-			tx.After(func() { e.nudge(c.ID, false) })
-			if err := errors.Join(tx.DismissStanding(ctx, c.ID), tx.DismissSetupFailure(ctx, c.ID), tx.SetView(ctx, wire.ViewChat, c.ID)); err != nil {
-				return err
-			}
-		}
-		return tx.SetArchived(ctx, true, thread.ID)
-	})
-	if err == nil {
-		err = e.Terminals.CloseThread(ctx, thread.ID)
+	if err := e.Store.Write(e.lifetime, func(tx *store.Tx) error { return e.Shelve(e.lifetime, tx, thread.ID) }); err != nil {
+		return thread, err
 	}
+	return e.EndArchived(thread.ID)
+}
+
+// Shelve archives a thread as part of a larger write. EndArchived follows it.
+func (e *Engine) Shelve(ctx context.Context, tx *store.Tx, thread string) error {
+	tabs, err := tx.ConversationsOf(ctx, thread)
 	if err != nil {
+		return err
+	}
+	for _, c := range tabs {
+		tx.After(func() { e.nudge(c.ID, false) })
+		if err := errors.Join(tx.DismissStanding(ctx, c.ID), tx.DismissSetupFailure(ctx, c.ID), tx.SetView(ctx, wire.ViewChat, c.ID)); err != nil {
+			return err
+		}
+	}
+	return tx.SetArchived(ctx, true, thread)
+}
+
+// EndArchived returns once an archived thread's processes have ended. It outlasts its
+// caller, who may be running in one of the terminals that it closes.
+func (e *Engine) EndArchived(id string) (thread wire.Thread, err error) {
+	ctx := e.lifetime
+	if err := e.Terminals.CloseThread(ctx, id); err != nil {
 		return thread, err
 	}
 	err = e.Store.Await(ctx, func() (_ bool, err error) {
-		thread, err = e.Thread(ctx, thread.ID)
+		thread, err = e.Thread(ctx, id)
 		return !thread.Archived || atRest(thread), err
 	})
 	return thread, err
+}
+
+// Lingers reports whether a harness's checkpoint shows work that has outlived its turn.
+func Lingers(stored []byte) bool {
+	p := store.Decode[struct {
+		Background int
+		Survivors  []platform.Process
+	}](stored)
+	return p.Background+len(p.Survivors) > 0
 }
 
 func atRest(thread wire.Thread) bool {
@@ -128,7 +149,7 @@ func (e *Engine) Delete(ctx context.Context, in wire.ThreadDeletion) error {
 	if err != nil {
 		return err
 	}
-	ctx = e.lifetime // As for Archive.
+	ctx = e.lifetime // As for EndArchived.
 	tree := row.Thread.Worktree
 	if tree.Valid || row.Thread.Private {
 		// Two that share a folder would each take the other to be staying.

@@ -124,6 +124,6 @@ func promptOf(p store.Prompt, thread string) wire.Prompt {
 	return wire.Prompt{
 		ID: p.ID, Thread: thread, Conversation: p.Conversation, Text: p.Text, Origin: p.Origin,
 		Stage: p.Stage, Time: time.UnixMilli(p.Created), Outcome: p.Outcome, Reason: p.Reason,
-		Attachments: store.Decode[[]wire.Attachment](p.Attachments), Steer: p.Steer,
+		Attachments: store.Decode[[]wire.Attachment](p.Attachments), Steer: p.Steer, Sender: senderOf(p),
 	}
 }

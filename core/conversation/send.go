@@ -90,6 +90,10 @@ func (r *runner) compose(prompt store.Prompt) (harness.Input, error) {
 	if command, argument, _ := ownCommandIn(r.kind, prompt.Text); command.Name == "plan" {
 		input.Text = argument
 	}
+	// A terminal program would take the signature for more input.
+	if !r.kind.OnScreen {
+		input.Text = signed(input.Text, senderOf(prompt))
+	}
 	if prompt.Resumed {
 		fresh := r.row.Conversation.Brief != ""
 		if input.Text = continued(input.Text, fresh); !fresh {
@@ -134,6 +138,7 @@ func (r *runner) logPrompt(id string, detail wire.Detail) {
 			return err
 		}
 		detail.Origin, detail.Attachments = row.Prompt.Origin, store.Decode[[]wire.Attachment](row.Prompt.Attachments)
+		detail.Sender = senderOf(row.Prompt)
 		return Append(ctx, tx, r.id, wire.Item{ID: id, Kind: wire.KindPrompt, Text: row.Prompt.Text, Time: time.Now(), Prompt: id, Detail: detail})
 	})
 }

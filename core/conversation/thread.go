@@ -21,6 +21,10 @@ func (e *Engine) CreateThread(ctx context.Context, caller Caller, in wire.NewThr
 	if earlier, err := e.Store.ThreadByKey(ctx, in.Key); err == nil {
 		return e.Thread(ctx, earlier)
 	}
+	// At the end of its chain, an agent could never prompt the thread.
+	if _, err := caller.Lineage(ctx, e.Store.Queries, ""); err != nil {
+		return wire.Thread{}, err
+	}
 	tab, err := e.newTab(ctx, caller, in.Setup())
 	if err != nil {
 		return wire.Thread{}, err

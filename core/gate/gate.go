@@ -64,7 +64,9 @@ func (p Policy) Decide(call harness.Call) Decision {
 	if decision, restricted := j.restrict(); restricted {
 		return decision
 	}
-	switch {
+	switch tool, own := ownTool(call); {
+	case own:
+		return j.weighOwn(tool)
 	case call.Harmless || call.Kind == wire.ToolAgent:
 		return Decision{Verdict: Allow, By: wire.ByMode, Why: "It changes nothing by itself."}
 	case p.Mode == wire.ModeFull && !p.Plan:
@@ -171,6 +173,8 @@ func (j judgement) byMode(p part) (weight, string) {
 		return asked, "An outsider's text led to this turn, and no rule allows this."
 	case j.Mode == wire.ModeAsk:
 		return asked, "The mode is ask, and no rule allows this."
+	case j.Plan && j.call.Harmless:
+		return asked, "This is plan mode, and the tool starts or changes work elsewhere."
 	case p.readOnly:
 		return routine, "The command only reads."
 	case j.Plan && p.kind == wire.ToolShell:

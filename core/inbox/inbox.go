@@ -102,6 +102,8 @@ var fitting = map[wire.InboxKind]struct {
 	wire.InboxQuestion: {[]wire.Answer{wire.AnswerReply, wire.AnswerDeny}, "that is a question; answer it, or deny it to decline"},
 	wire.InboxPlan:     {[]wire.Answer{wire.AnswerAllow, wire.AnswerDeny}, "that is a plan; approve it, or deny it with what should change"},
 	wire.InboxBudget:   {[]wire.Answer{wire.AnswerAllow, wire.AnswerDeny}, "that offers to raise a limit; approve it, or deny it to leave the work waiting"},
+	wire.InboxProposal: {[]wire.Answer{wire.AnswerAllow, wire.AnswerDeny, wire.AnswerDismiss}, "that is a proposal; approve it once, or deny it"},
+	wire.InboxNotice:   {[]wire.Answer{wire.AnswerDismiss}, "that is a message, with nothing to approve or deny; dismiss it"},
 	wire.InboxFailure:  {[]wire.Answer{wire.AnswerDismiss}, "that is a failure, with nothing to approve or deny; dismiss it or resume its prompt"},
 }
 

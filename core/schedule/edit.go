@@ -137,40 +137,46 @@ func setCheck(row *store.Schedule, check *wire.RunCheck) {
 
 // Pause stops a schedule from running until it is resumed. The times that pass meanwhile are not missed.
 func (s *Schedules) Pause(ctx context.Context, ref wire.ByID) (wire.Schedule, error) {
-	return s.write(ctx, func(tx *store.Tx) (string, error) {
-		row, err := find(ctx, tx.Queries, ref.ID)
-		if err != nil || row.State == wire.SchedulePaused {
-			return row.ID, err
-		}
-		if row.State != wire.SchedulePending {
-			return "", wire.Errorf(wire.Conflict, "that schedule is %s, so there is nothing to pause; see `osmia schedule list`", row.State)
-		}
-		row.State, row.Reason = wire.SchedulePaused, ""
-		return row.ID, cmp.Or(s.save(ctx, tx, row), s.withdraw(ctx, tx, row))
-	})
+	return s.write(ctx, func(tx *store.Tx) (string, error) { return s.Halt(ctx, tx, ref.ID) })
+}
+
+// Halt is Pause as part of a larger write.
+func (s *Schedules) Halt(ctx context.Context, tx *store.Tx, ref string) (id string, err error) {
+	row, err := find(ctx, tx.Queries, ref)
+	if err != nil || row.State == wire.SchedulePaused {
+		return row.ID, err
+	}
+	if row.State != wire.SchedulePending {
+		return "", wire.Errorf(wire.Conflict, "that schedule is %s, so there is nothing to pause; see `osmia schedule list`", row.State)
+	}
+	row.State, row.Reason = wire.SchedulePaused, ""
+	return row.ID, cmp.Or(s.save(ctx, tx, row), s.withdraw(ctx, tx, row))
 }
 
 // Resume lets a paused or removed schedule run again, from its next time.
 func (s *Schedules) Resume(ctx context.Context, ref wire.ByID) (wire.Schedule, error) {
-	return s.write(ctx, func(tx *store.Tx) (string, error) {
-		row, err := find(ctx, tx.Queries, ref.ID)
-		if err != nil || row.State == wire.SchedulePending {
-			return row.ID, err
-		}
-		if err := checkTarget(ctx, tx.Queries, row); err != nil {
-			return "", err
-		}
-		switch {
-		case row.Once && row.Next == 0 && row.State == wire.ScheduleCancelled:
-			row.State = wire.ScheduleDone
-			return row.ID, s.save(ctx, tx, row)
-		case row.Once && row.Next <= s.now().UnixMilli():
-			return "", wire.Errorf(wire.Conflict, "its time has passed; give it a new one with `osmia schedule edit %s --when WHEN`", row.ID)
-		}
-		row.State, row.Reason, row.Failures = wire.SchedulePending, "", 0
-		s.goOn(&row)
-		return row.ID, cmp.Or(tx.DismissScheduleFailures(ctx, row.ID), s.save(ctx, tx, row))
-	})
+	return s.write(ctx, func(tx *store.Tx) (string, error) { return s.Restart(ctx, tx, ref.ID) })
+}
+
+// Restart is Resume as part of a larger write.
+func (s *Schedules) Restart(ctx context.Context, tx *store.Tx, ref string) (id string, err error) {
+	row, err := find(ctx, tx.Queries, ref)
+	if err != nil || row.State == wire.SchedulePending {
+		return row.ID, err
+	}
+	if err := checkTarget(ctx, tx.Queries, row); err != nil {
+		return "", err
+	}
+	switch {
+	case row.Once && row.Next == 0 && row.State == wire.ScheduleCancelled:
+		row.State = wire.ScheduleDone
+		return row.ID, s.save(ctx, tx, row)
+	case row.Once && row.Next <= s.now().UnixMilli():
+		return "", wire.Errorf(wire.Conflict, "its time has passed; give it a new one with `osmia schedule edit %s --when WHEN`", row.ID)
+	}
+	row.State, row.Reason, row.Failures = wire.SchedulePending, "", 0
+	s.goOn(&row)
+	return row.ID, cmp.Or(tx.DismissScheduleFailures(ctx, row.ID), s.save(ctx, tx, row))
 }
 
 // Cancel removes a schedule from the list. A run that has begun goes on.

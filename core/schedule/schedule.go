@@ -45,18 +45,6 @@ func New(engine *conversation.Engine, now func() time.Time) *Schedules {
 	return s
 }
 
-// Callback schedules a prompt back into the calling agent's conversation.
-func (s *Schedules) Callback(ctx context.Context, caller conversation.Caller, in wire.Callback) (wire.Schedule, error) {
-	if caller.IsOwner() {
-		return wire.Schedule{}, wire.Errorf(wire.Invalid, "only an agent in an Osmia thread has a conversation to call back; use `osmia schedule add THREAD WHEN PROMPT`")
-	}
-	row, err := s.store.GetConversation(ctx, caller.Agent)
-	if err != nil {
-		return wire.Schedule{}, err
-	}
-	return s.Add(ctx, caller, wire.NewSchedule{Destination: wire.Destination{Thread: row.Thread.ID, Tab: caller.Agent}, Callback: in})
-}
-
 // Add adds a schedule.
 func (s *Schedules) Add(ctx context.Context, caller conversation.Caller, in wire.NewSchedule) (wire.Schedule, error) {
 	if err := s.Vet(ctx, caller, in.NewThread); err != nil {

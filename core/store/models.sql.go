@@ -8,6 +8,19 @@ import (
 	"osmia/core/wire"
 )
 
+type AgentProposal struct {
+	Seq      int64
+	ID       string
+	Proposer string
+	Key      string
+	Ceiling  wire.Mode
+	Change   []byte
+	Basis    []byte
+	Verb     string
+	Facts    []byte
+	Schedule string
+}
+
 type Arrival struct {
 	Seq      int64
 	Schedule string

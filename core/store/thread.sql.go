@@ -69,7 +69,7 @@ const getThread = `-- name: GetThread :many
 SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.worktree, t.contest, t.section, t.pinned, t.position, t.unread, t.archived, t.created, t.active, c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.outcome, c.stop, c.ceiling, c.lineage, c.wait_on, c.wait_why,
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
-  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind NOT IN ('failure', 'budget')) AS asking,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind NOT IN ('failure', 'budget', 'proposal', 'notice')) AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
   CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal,
   CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary
@@ -168,7 +168,7 @@ const listThreads = `-- name: ListThreads :many
 SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.worktree, t.contest, t.section, t.pinned, t.position, t.unread, t.archived, t.created, t.active, c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.outcome, c.stop, c.ceiling, c.lineage, c.wait_on, c.wait_why,
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
-  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind NOT IN ('failure', 'budget')) AS asking,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind NOT IN ('failure', 'budget', 'proposal', 'notice')) AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
   CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal,
   CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary

@@ -155,7 +155,7 @@ func (r *responsesReply) call(step script.Step) object {
 		lines := "+" + strings.ReplaceAll(strings.TrimSuffix(step.Text, "\n"), "\n", "\n+")
 		return codexCall("apply_patch", "*** Begin Patch\n*** Add File: "+step.Path+"\n"+lines+"\n*** End Patch")
 	case script.Callback:
-		return codexCall("mcp__osmia__"+wire.AddCallback.Tool, object{"when": step.When, "prompt": step.Text})
+		return codexCall("mcp__osmia__"+wire.CallbackTool, object{"when": step.When, "prompt": step.Text})
 	case script.Ask:
 		var options []object
 		for _, choice := range step.Parts[1:] {

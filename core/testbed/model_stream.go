@@ -79,7 +79,7 @@ func toolCall(step script.Step) (name string, input object) {
 	case script.Write:
 		return "Write", object{"file_path": step.Path, "content": step.Text}
 	case script.Callback:
-		return "mcp__osmia__" + wire.AddCallback.Tool, object{"when": step.When, "prompt": step.Text}
+		return "mcp__osmia__" + wire.CallbackTool, object{"when": step.When, "prompt": step.Text}
 	case script.Ask:
 		var options []object
 		for _, choice := range step.Parts[1:] {

@@ -138,7 +138,7 @@ func openCodeCall(step script.Step) (name string, input any) {
 	case script.Write:
 		return "write", object{"filePath": step.Path, "content": step.Text}
 	case script.Callback:
-		return "osmia_" + wire.AddCallback.Tool, object{"when": step.When, "prompt": step.Text}
+		return "osmia_" + wire.CallbackTool, object{"when": step.When, "prompt": step.Text}
 	case script.Agent:
 		return "task", object{"description": "Scripted task", "prompt": step.Text, "subagent_type": "general"}
 	case script.Tool:

@@ -1,5 +1,6 @@
-// Package tools offers operations to agents over MCP. It only translates: the
-// declarations come from wire, and the daemon decides who may do what.
+// Package tools offers operations to agents over MCP. It only translates: a tool
+// turns a few arguments into wire's operations and their output into a little text,
+// and the daemon decides who may do what.
 package tools
 
 import (
@@ -7,6 +8,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"reflect"
+	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -15,81 +17,99 @@ import (
 	"osmia/core/wire"
 )
 
-// keyField is the idempotency key, which is made here so that a retry reuses it.
-const keyField = "key"
-
 // Invoke performs an operation on behalf of the calling agent.
 type Invoke func(ctx context.Context, op wire.Spec, input json.RawMessage) (json.RawMessage, error)
 
-type tool struct {
-	wire.Spec
-	input reflect.Type
-	// words turns the operation's output into what the agent, and a reader of the log, is told.
-	words func(json.RawMessage) (string, error)
+// call is one use of a tool.
+type call struct {
+	invoke Invoke
+	// key goes with each write, so that a retry through a restart does nothing twice.
+	key string
 }
 
-func offer[In, Out any](op wire.Op[In, Out], words func(Out) string) tool {
-	return tool{op.Spec, reflect.TypeFor[In](), func(output json.RawMessage) (string, error) {
-		var out Out
-		err := json.Unmarshal(output, &out)
-		return words(out), err
+func do[In, Out any](ctx context.Context, c call, op wire.Op[In, Out], in In) (out Out, err error) {
+	input, err := json.Marshal(in)
+	if err != nil {
+		return out, err
+	}
+	output, err := c.invoke(ctx, op.Spec, input)
+	if err != nil {
+		return out, err
+	}
+	return out, json.Unmarshal(output, &out)
+}
+
+type tool struct {
+	name  string
+	serve func(*mcp.Server, Invoke)
+}
+
+// effect is what a tool may do, for an outside client that asks its user.
+type effect bool
+
+const (
+	reads  effect = false
+	writes effect = true
+)
+
+func offer[In any](name string, does effect, description string, run func(context.Context, call, In) (string, error)) tool {
+	return tool{name, func(server *mcp.Server, invoke Invoke) {
+		described := &mcp.Tool{
+			Name: name, Description: description,
+			InputSchema: huma.SchemaFromType(huma.NewMapRegistry("#/$defs/", huma.DefaultSchemaNamer), reflect.TypeFor[In]()),
+		}
+		if does == reads {
+			described.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true}
+		}
+		mcp.AddTool(server, described, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
+			text, err := run(ctx, call{invoke, rand.Text()}, in)
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: clip(text, maxResult)}}}, nil, err
+		})
 	}}
 }
 
-var offered = []tool{
-	offer(wire.AddCallback, func(s wire.Schedule) string {
-		return "Scheduled for " + s.Due.Format("Mon 2 Jan 2006 15:04:05 -07:00") + ". The prompt will arrive here by itself."
-	}),
+// Every turn of every agent pays for these words.
+func offered() []tool {
+	return []tool{
+		offer("list_threads", reads, "List Osmia's threads (other agents' conversations), projects and sections.", listThreads),
+		offer("read_thread", reads, "Read the end of a thread.", readThread),
+		offer(wire.CreateThreadTool, writes, "Start another agent in a new thread. It knows only the prompt.", createThread),
+		offer(wire.MessageThreadTool, writes, "Queue a prompt in another thread.", messageThread),
+		offer("wait", reads, "Wait up to 50 s for a thread to finish and get its reply, or for the answer to a proposal.", wait),
+		offer(wire.OrganizeThreadTool, writes, "Pin, archive or file a thread.", organizeThread),
+		offer(wire.CallbackTool, writes, "Send a prompt back to this conversation later, once. Use it whenever the user asks for something "+
+			"after a delay or at a time. It needs no confirmation and survives restarts. Do not sleep or poll instead.", scheduleCallback),
+		offer("list_schedules", reads, "List schedules, and your proposals with their answers.", listSchedules),
+		offer("propose_schedule", writes, "Propose a recurring schedule, or a change to any schedule. The user confirms it on a card.", proposeSchedule),
+		offer(wire.NotifyTool, writes, "Send the user a notification. Only for what cannot wait for your reply.", notifyOwner),
+	}
 }
 
 // Names lists the tools.
 func Names() (names []string) {
-	for _, t := range offered {
-		names = append(names, t.Tool)
+	for _, t := range offered() {
+		names = append(names, t.name)
 	}
 	return names
 }
 
 // NewServer makes an MCP server whose tools call invoke.
 func NewServer(invoke Invoke) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "osmia", Version: wire.Version}, nil)
-	for _, t := range offered {
-		schema := huma.SchemaFromType(huma.NewMapRegistry("#/$defs/", huma.DefaultSchemaNamer), t.input)
-		delete(schema.Properties, keyField)
-		server.AddTool(&mcp.Tool{Name: t.Tool, Description: t.Summary, InputSchema: schema},
-			func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-				output, err := t.call(ctx, invoke, request.Params.Arguments)
-				result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: output}}}
-				if err != nil {
-					result = &mcp.CallToolResult{}
-					result.SetError(err)
-				}
-				return result, nil
-			})
+	// The default would also promise logs and changes to the list, and there are neither.
+	options := &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
+	server := mcp.NewServer(&mcp.Implementation{Name: wire.ToolServer, Version: wire.Version}, options)
+	for _, t := range offered() {
+		t.serve(server, invoke)
 	}
 	return server
 }
 
-func (t tool) call(ctx context.Context, invoke Invoke, arguments json.RawMessage) (string, error) {
-	var fields map[string]any
-	if json.Unmarshal(arguments, &fields) != nil || fields == nil {
-		return "", wire.Errorf(wire.Invalid, "the arguments are missing or are not an object; see the tool's schema")
-	}
-	fields[keyField] = rand.Text()
-	input, err := json.Marshal(fields)
-	if err != nil {
-		return "", err
-	}
-	output, err := invoke(ctx, t.Spec, input)
-	if err != nil {
-		return "", err
-	}
-	return t.words(output)
-}
-
-// ServeStdio serves one harness. A call waits out a restart of the daemon.
+// ServeStdio serves one harness or outside client. A call waits out a restart of the daemon.
 func ServeStdio(ctx context.Context, daemon *client.Client) error {
+	var first sync.Once
 	return NewServer(func(ctx context.Context, op wire.Spec, input json.RawMessage) (json.RawMessage, error) {
+		// An agent may not start it, and waits instead. Persist reports any other failure.
+		first.Do(func() { _ = daemon.Start(ctx, client.StartOptions{}) })
 		return client.Persist(ctx, daemon, wire.Op[json.RawMessage, json.RawMessage]{Spec: op}, input)
 	}).Run(ctx, &mcp.StdioTransport{})
 }

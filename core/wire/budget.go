@@ -189,6 +189,8 @@ type Lineage struct {
 	Threads []string `json:"threads,omitempty"`
 	// Schedule is the first in the chain, whose budget it spends from too.
 	Schedule string `json:"schedule,omitempty"`
+	// Sender is the last link of the chain, unless the prompt is its own conversation's.
+	Sender *Sender `json:"sender,omitempty"`
 }
 
 // Through is the lineage of a prompt that a schedule fires.

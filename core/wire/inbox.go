@@ -20,6 +20,10 @@ const (
 	InboxFailure InboxKind = "failure"
 	// InboxBudget offers to raise a limit that work waits for. Allow raises it, and Deny leaves the work waiting.
 	InboxBudget InboxKind = "budget"
+	// InboxProposal has the id of a Proposal, and that in words as its input. Allow carries it out.
+	InboxProposal InboxKind = "proposal"
+	// InboxNotice is a message from an agent, to be dismissed.
+	InboxNotice InboxKind = "notice"
 )
 
 // Answer settles an inbox item.
@@ -42,7 +46,7 @@ type InboxItem struct {
 	ThreadTitle  string     `json:"threadTitle" doc:"With no thread: what the item is about."`
 	Conversation string     `json:"conversation"`
 	Schedule     string     `json:"schedule,omitempty" doc:"The id of the schedule that it is about."`
-	Kind         InboxKind  `json:"kind" enum:"approval,question,plan,failure,budget"`
+	Kind         InboxKind  `json:"kind" enum:"approval,question,plan,failure,budget,proposal,notice"`
 	Summary      string     `json:"summary"`
 	Tool         ToolKind   `json:"tool,omitempty" enum:"read,edit,shell,fetch,mcp,agent,other"`
 	Input        string     `json:"input,omitempty" doc:"The exact command or edit, or the plan."`

@@ -24,6 +24,8 @@ const (
 	// KindQuestion records an answered question, and KindPlan an answered plan.
 	KindQuestion Kind = "question"
 	KindPlan     Kind = "plan"
+	// KindProposal records an answered proposal, with its id.
+	KindProposal Kind = "proposal"
 	// KindHandoff marks a move to a fresh session. Its text says why.
 	KindHandoff Kind = "handoff"
 	// KindRewind marks a rewind or its undo. The log before it has changed, so a client reads it again.
@@ -48,7 +50,7 @@ const (
 type Item struct {
 	ID   string    `json:"id" doc:"The same while it streams and once it is stored."`
 	Seq  int64     `json:"seq" doc:"Its place in the log, or 0 while it streams."`
-	Kind Kind      `json:"kind" enum:"prompt,reply,thinking,tool,approval,question,plan,handoff,rewind,schedule,notice,turn"`
+	Kind Kind      `json:"kind" enum:"prompt,reply,thinking,tool,approval,question,plan,proposal,handoff,rewind,schedule,notice,turn"`
 	Text string    `json:"text" doc:"For a tool or an approval, a one-line summary."`
 	Time time.Time `json:"time"`
 	// Prompt is the id of the prompt whose turn this belongs to.
@@ -59,6 +61,7 @@ type Item struct {
 // Detail holds the fields of an item that depend on its kind.
 type Detail struct {
 	Origin      Origin       `json:"origin,omitempty" enum:"owner,agent,schedule,terminal" doc:"On a prompt."`
+	Sender      *Sender      `json:"sender,omitempty" doc:"On a prompt from another conversation's agent."`
 	Delivery    Delivery     `json:"delivery,omitempty" enum:"delivered,undelivered,unknown" doc:"On a prompt and on its turn."`
 	Attachments []Attachment `json:"attachments,omitempty" doc:"On a prompt."`
 	Steered     bool         `json:"steered,omitempty" doc:"On a prompt that joined a running turn."`
@@ -68,7 +71,7 @@ type Detail struct {
 	Questions   []Question   `json:"questions,omitempty" doc:"On a question, with their answers."`
 	Partial     bool         `json:"partial,omitempty" doc:"On a reply, thinking or tool that was cut short."`
 	Tool        *Tool        `json:"tool,omitempty"`
-	Answer      Answer       `json:"answer,omitempty" enum:"allow,always,deny,reply,dismiss" doc:"On an approval, a question or a plan."`
+	Answer      Answer       `json:"answer,omitempty" enum:"allow,always,deny,reply,dismiss" doc:"On an approval, a question, a plan or a proposal."`
 	Reason      string       `json:"reason,omitempty" doc:"On an approval: the reason given with the answer."`
 	Schedule    string       `json:"schedule,omitempty" doc:"On a schedule: its id."`
 	Outcome     Outcome      `json:"outcome,omitempty" enum:"completed,failed,stopped,interrupted" doc:"On a turn."`

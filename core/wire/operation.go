@@ -1,6 +1,6 @@
 // Package wire declares Osmia's API: every operation and the types that cross it.
-// The HTTP routes, the OpenAPI document, the page's types and the MCP tools all
-// come from these declarations. It imports nothing of Osmia, so that the window
+// The HTTP routes, the OpenAPI document and the page's types all come from these
+// declarations, and the MCP tools call them. It imports nothing of Osmia, so that the window
 // and the tray link none of the engine.
 package wire
 
@@ -29,8 +29,6 @@ type Spec struct {
 	Name    string
 	Summary string
 	Access  Access
-	// Tool is the operation's name over MCP, if agents get it as a tool.
-	Tool string
 	// MaxBytes, if set, replaces MaxRequestBytes.
 	MaxBytes int64
 }

@@ -53,6 +53,7 @@ type Prompt struct {
 	Conversation string       `json:"conversation"`
 	Text         string       `json:"text"`
 	Origin       Origin       `json:"origin" enum:"owner,agent,schedule,terminal"`
+	Sender       *Sender      `json:"sender,omitempty"`
 	Attachments  []Attachment `json:"attachments,omitempty"`
 	Steer        bool         `json:"steer,omitempty"`
 	Stage        Stage        `json:"stage" enum:"queued,sending,running,done"`

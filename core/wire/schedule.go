@@ -14,17 +14,9 @@ var (
 	RunSchedule     = op[RunRequest, ScheduleRun]("schedule.run", OwnerOnly, "Run a schedule now, without moving its next time. If a run already waits, return that one.")
 	ListRuns        = op[RunQuery, []ScheduleRun]("schedule.runs", AgentsToo, "List a schedule's runs, the latest first.")
 	AwaitRun        = op[ByID, ScheduleRun]("schedule.wait", OwnerOnly, "Wait for the run with exactly that id to have its outcome.")
-	PreviewSchedule = op[PreviewQuery, SchedulePreview]("schedule.preview", OwnerOnly, "Say a time in words, and list when it comes.")
+	PreviewSchedule = op[PreviewQuery, SchedulePreview]("schedule.preview", AgentsToo, "Say a time in words, and list when it comes.")
 	GetTimeline     = op[TimelineQuery, []Lane]("schedule.timeline", OwnerOnly, "Lay out some schedules' past and coming runs over a span of time.")
 	ListStarters    = op[None, []Starter]("schedule.starters", OwnerOnly, "List ready-made schedules.")
-
-	AddCallback = Op[Callback, Schedule]{Spec{
-		Name:   "schedule.callback",
-		Tool:   "schedule_callback",
-		Access: AgentsToo,
-		Summary: "Send a prompt back to this conversation later, once. Use it whenever the user asks for something " +
-			"after a delay or at a time. It needs no confirmation and survives restarts. Do not sleep or poll instead.",
-	}}
 )
 
 // ScheduleState is what a schedule is doing.
@@ -98,7 +90,7 @@ type Destination struct {
 	NewThread *ThreadTemplate `json:"newThread,omitempty" doc:"In place of thread."`
 }
 
-// Callback is a prompt for the calling conversation.
+// Callback is a prompt and its time.
 type Callback struct {
 	When   string `json:"when" maxLength:"200" doc:"Such as \"in 30 minutes\", \"tomorrow at 9am\" or an ISO time."`
 	Prompt string `json:"prompt" doc:"What to do then, as an instruction."`

@@ -2,15 +2,15 @@ package wire
 
 // Operations on the sidebar.
 var (
-	AddSection     = op[NewSection, Section]("section.add", OwnerOnly, "Add a section after the others. Adding a name again returns the same section.")
-	ListSections   = op[None, []Section]("section.list", OwnerOnly, "List the sections in the sidebar's order.")
+	AddSection     = op[NewSection, Section]("section.add", AgentsToo, "Add a section after the others. Adding a name again returns the same section.")
+	ListSections   = op[None, []Section]("section.list", AgentsToo, "List the sections in the sidebar's order.")
 	SectionThreads = op[SectionRef, []Thread]("section.threads", OwnerOnly, "List the threads that show in a section, in order.")
 	EditSection    = op[SectionEdit, Section]("section.edit", OwnerOnly, "Rename a section or move it among the others.")
 	RemoveSection  = op[SectionRef, Section]("section.remove", OwnerOnly, "Remove a section. Its threads go back under their projects.")
 
-	PinThread   = op[ThreadRef, Thread]("thread.pin", OwnerOnly, "Keep a thread at the top of the sidebar, after those already pinned.")
-	UnpinThread = op[ThreadRef, Thread]("thread.unpin", OwnerOnly, "Put a pinned thread back in its section or under its project.")
-	MoveThread  = op[ThreadMove, Thread]("thread.move", OwnerOnly, "Move a thread in the sidebar. Its project and folders stay the same.")
+	PinThread   = op[ThreadRef, Thread]("thread.pin", AgentsToo, "Keep a thread at the top of the sidebar, after those already pinned.")
+	UnpinThread = op[ThreadRef, Thread]("thread.unpin", AgentsToo, "Put a pinned thread back in its section or under its project.")
+	MoveThread  = op[ThreadMove, Thread]("thread.move", AgentsToo, "Move a thread in the sidebar. Its project and folders stay the same.")
 	SortThreads = op[ThreadRef, Thread]("thread.sort", OwnerOnly, "Put the group that a thread is in back in order of activity.")
 
 	MarkRead    = op[ThreadRef, Thread]("thread.read", OwnerOnly, "Take a thread's unread mark off.")

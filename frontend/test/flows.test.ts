@@ -109,7 +109,7 @@ test("a callback shows as a card, can be cancelled, and is marked when it fires"
   await replies(page).getByText("Back again.").waitFor();
   await page
     .getByRole("article")
-    .getByText(/Callback ·/)
+    .getByText(/Scheduled ·/)
     .waitFor();
   await sidebar(page).getByRole("link", { name: "Scheduled" }).click();
   await expect.poll(() => page.getByRole("region", { name: "Past" }).getByRole("group").count()).toBe(2);

@@ -12,6 +12,7 @@ var leads = map[wire.InboxKind]string{
 	wire.InboxApproval: "Needs your approval: ",
 	wire.InboxQuestion: "Has a question: ",
 	wire.InboxPlan:     "Ready for your review. ",
+	wire.InboxProposal: "Asks you to confirm. ",
 	wire.InboxFailure:  "Failed: ",
 }
 

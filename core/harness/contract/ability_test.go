@@ -25,6 +25,27 @@ func schedulesACallback(r *rig) {
 	r.equal("reply", replies[len(replies)-1].Text, "called back")
 }
 
+// delegates shows that the gate tells Osmia's tools apart, whatever the harness calls them.
+func delegates(r *rig) {
+	use := "!tool mcp__osmia__"
+	if r.kind.Name == "opencode" {
+		use = "!tool osmia_"
+	}
+	create := use + `create_thread {"prompt":"!say helped","title":"Helper","harness":"demo"}`
+	r.mode(wire.ModeAsk)
+	asked := r.Send(use+`list_threads {"query":"thread"}`, create)
+	r.mentions(r.Answer(wire.AnswerDeny).Summary, "create thread")
+	r.Finish(asked)
+	r.mentions(r.items(wire.KindTool)[0].Tool.Output, r.ID, "yours")
+
+	r.mode(wire.ModeEdits)
+	r.Mark()
+	r.Ask(create, use+`wait {"thread":"Helper"}`, use+`propose_schedule {"action":"create","when":"every day at 9","prompt":"Triage"}`)
+	r.mentions(r.items(wire.KindTool)[1].Tool.Output, "completed", "helped")
+	testbed.Call(r.bed, wire.AnswerInbox, wire.InboxAnswer{ByID: wire.ByID{ID: r.Open(wire.InboxProposal).ID}, Answer: wire.AnswerDeny})
+	testbed.Call(r.bed, wire.DeleteThread, wire.ThreadDeletion{ThreadRef: wire.ThreadRef{Thread: "Helper"}})
+}
+
 func steers(r *rig) {
 	r.mode(wire.ModeFull)
 	first := r.Send("!run touch begun; until [ -e steered ]; do sleep 0.02; done")

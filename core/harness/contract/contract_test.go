@@ -47,6 +47,7 @@ var clauses = []clause{
 	{"sight", seesAll, gateSeesEverything},
 	{"crash", always, survivesTheDaemon},
 	{"tools", func(k wire.HarnessKind) bool { return k.Can.Tools }, schedulesACallback},
+	{"delegation", func(k wire.HarnessKind) bool { return k.Can.Tools && k.Sight == wire.SeesAll }, delegates},
 	{"steer", func(k wire.HarnessKind) bool { return k.Can.Steer }, steers},
 	{"questions", func(k wire.HarnessKind) bool { return k.Can.Questions }, asksQuestions},
 	{"todos", func(k wire.HarnessKind) bool { return k.Can.Todos }, keepsTodos},

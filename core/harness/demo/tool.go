@@ -90,9 +90,18 @@ func (t *turn) writeTool(name, text string) tool {
 func (t *turn) callbackTool(when, prompt string) tool {
 	input := map[string]string{"when": when, "prompt": prompt}
 	return tool{
-		name: wire.AddCallback.Tool, title: "Schedule a callback " + when, kind: acp.ToolKindOther, input: input,
+		name: wire.CallbackTool, title: "Schedule a callback " + when, kind: acp.ToolKindOther, input: input,
 		do: func(ctx context.Context) (string, error) {
-			return t.session.callTool(ctx, wire.AddCallback.Tool, input)
+			return t.session.callTool(ctx, wire.CallbackTool, input)
+		},
+	}
+}
+
+func (t *turn) mcpTool(name, arguments string) tool {
+	return tool{
+		name: name, title: strings.ReplaceAll(name, "_", " "), kind: acp.ToolKindOther, input: map[string]string{"arguments": arguments},
+		do: func(ctx context.Context) (string, error) {
+			return t.session.callTool(ctx, name, json.RawMessage(arguments))
 		},
 	}
 }

@@ -76,7 +76,9 @@ func (t *turn) perform(ctx context.Context, step script.Step) error {
 	case script.Fill:
 		t.session.held = contextSize * int64(step.N) / 100
 		return nil
-	case script.Agent, script.Limit, script.Tool:
+	case script.Tool:
+		return t.use(ctx, t.mcpTool(step.Path, step.Text))
+	case script.Agent, script.Limit:
 		return fmt.Errorf("the demo agent cannot follow !%s; only the scripted model can", step.Verb)
 	case script.Hang:
 		<-ctx.Done()

@@ -164,6 +164,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/caller.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Say which conversation is calling, if one is.
+         * @description For the owner and agents.
+         */
+        post: operations["caller.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/changes.comment": {
         parameters: {
             query?: never;
@@ -940,6 +960,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/inbox.notify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Leave the owner a message in the inbox, with a notification.
+         * @description For the owner and agents.
+         */
+        post: operations["inbox.notify"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/log.export": {
         parameters: {
             query?: never;
@@ -1274,6 +1314,86 @@ export interface paths {
          * @description For the owner and agents.
          */
         post: operations["prompt.wait"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/proposal.add": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask the owner to confirm a change. Nothing changes until they do, except that a thread with nothing to lose is archived at once.
+         * @description For the owner and agents.
+         */
+        post: operations["proposal.add"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/proposal.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Describe a proposal. An open one is checked against things as they now stand.
+         * @description For the owner and agents.
+         */
+        post: operations["proposal.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/proposal.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the caller's latest proposals, the newest first.
+         * @description For the owner and agents.
+         */
+        post: operations["proposal.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/proposal.wait": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Wait until a proposal is answered, or until a time.
+         * @description For the owner and agents.
+         */
+        post: operations["proposal.wait"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1640,26 +1760,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/schedule.callback": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Send a prompt back to this conversation later, once. Use it whenever the user asks for something after a delay or at a time. It needs no confirmation and survives restarts. Do not sleep or poll instead.
-         * @description For the owner and agents.
-         */
-        post: operations["schedule.callback"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/schedule.cancel": {
         parameters: {
             query?: never;
@@ -1771,7 +1871,7 @@ export interface paths {
         put?: never;
         /**
          * Say a time in words, and list when it comes.
-         * @description For the owner only.
+         * @description For the owner and agents.
          */
         post: operations["schedule.preview"];
         delete?: never;
@@ -1911,7 +2011,7 @@ export interface paths {
         put?: never;
         /**
          * Add a section after the others. Adding a name again returns the same section.
-         * @description For the owner only.
+         * @description For the owner and agents.
          */
         post: operations["section.add"];
         delete?: never;
@@ -1951,7 +2051,7 @@ export interface paths {
         put?: never;
         /**
          * List the sections in the sidebar's order.
-         * @description For the owner only.
+         * @description For the owner and agents.
          */
         post: operations["section.list"];
         delete?: never;
@@ -2451,7 +2551,7 @@ export interface paths {
         put?: never;
         /**
          * Move a thread in the sidebar. Its project and folders stay the same.
-         * @description For the owner only.
+         * @description For the owner and agents.
          */
         post: operations["thread.move"];
         delete?: never;
@@ -2471,7 +2571,7 @@ export interface paths {
         put?: never;
         /**
          * Keep a thread at the top of the sidebar, after those already pinned.
-         * @description For the owner only.
+         * @description For the owner and agents.
          */
         post: operations["thread.pin"];
         delete?: never;
@@ -2591,7 +2691,7 @@ export interface paths {
         put?: never;
         /**
          * Put a pinned thread back in its section or under its project.
-         * @description For the owner only.
+         * @description For the owner and agents.
          */
         post: operations["thread.unpin"];
         delete?: never;
@@ -2614,6 +2714,26 @@ export interface paths {
          * @description For the owner only.
          */
         post: operations["thread.unread"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/thread.wait": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Wait until a conversation has nothing left to do, or until a time. An agent is refused a wait that could never end.
+         * @description For the owner and agents.
+         */
+        post: operations["thread.wait"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3039,13 +3159,11 @@ export interface components {
             /** @description An id or a unique prefix of one. */
             id: string;
         };
-        Callback: {
-            /** @description The same key twice for one target is one schedule. */
-            key?: string;
-            /** @description What to do then, as an instruction. */
-            prompt: string;
-            /** @description Such as "in 30 minutes", "tomorrow at 9am" or an ISO time. */
-            when: string;
+        CallerInfo: {
+            conversation?: string;
+            harness?: string;
+            project?: string;
+            thread?: string;
         };
         ChangeList: {
             files: components["schemas"]["ChangedFile"][];
@@ -3396,6 +3514,12 @@ export interface components {
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
         };
+        Fact: {
+            label: string;
+            value: string;
+            /** @description Set if the proposal changes it. */
+            was?: string;
+        };
         FileChoice: {
             /** @description Every file, instead of paths. */
             all?: boolean;
@@ -3571,7 +3695,7 @@ export interface components {
             /** @description The exact command or edit, or the plan. */
             input?: string;
             /** @enum {string} */
-            kind: "approval" | "question" | "plan" | "failure" | "budget";
+            kind: "approval" | "question" | "plan" | "failure" | "budget" | "proposal" | "notice";
             /** @description The thread's project, if Always can be for that. */
             project?: string;
             /** @description On a failure: the prompt to give prompt.resume. */
@@ -3593,7 +3717,7 @@ export interface components {
         };
         Item: {
             /**
-             * @description On an approval, a question or a plan.
+             * @description On an approval, a question, a plan or a proposal.
              * @enum {string}
              */
             answer?: "allow" | "always" | "deny" | "reply" | "dismiss";
@@ -3607,7 +3731,7 @@ export interface components {
             /** @description The same while it streams and once it is stored. */
             id: string;
             /** @enum {string} */
-            kind: "prompt" | "reply" | "thinking" | "tool" | "approval" | "question" | "plan" | "handoff" | "rewind" | "schedule" | "notice" | "turn";
+            kind: "prompt" | "reply" | "thinking" | "tool" | "approval" | "question" | "plan" | "proposal" | "handoff" | "rewind" | "schedule" | "notice" | "turn";
             /**
              * Format: int64
              * @description On a turn or a tool: how long it took.
@@ -3637,6 +3761,8 @@ export interface components {
             reason?: string;
             /** @description On a schedule: its id. */
             schedule?: string;
+            /** @description On a prompt from another conversation's agent. */
+            sender?: components["schemas"]["Sender"];
             /**
              * Format: int64
              * @description Its place in the log, or 0 while it streams.
@@ -3853,6 +3979,11 @@ export interface components {
             /** @description Make a thread in a new worktree, which starts with the same commit and uncommitted files. */
             worktree?: boolean;
         };
+        NewNotice: {
+            /** @description The same key twice from a caller is one notice. */
+            key?: string;
+            text: string;
+        };
         NewProject: {
             /** @description Absolute paths, or paths that begin with ~/. */
             folders: string[];
@@ -3872,6 +4003,20 @@ export interface components {
             text: string;
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
+        };
+        NewProposal: {
+            add?: components["schemas"]["NewSchedule"];
+            /** @description A thread's id or title. */
+            archive?: string;
+            /** @description A schedule's id. */
+            delete?: string;
+            edit?: components["schemas"]["ScheduleEdit"];
+            /** @description The same key twice from a caller is one proposal. */
+            key?: string;
+            /** @description A schedule's id. */
+            pause?: string;
+            /** @description A schedule's id. */
+            resume?: string;
         };
         NewPullRequest: {
             body?: string;
@@ -4111,6 +4256,7 @@ export interface components {
             reason?: string;
             /** @description The turn's last reply. Only prompt.wait fills it in. */
             reply: string;
+            sender?: components["schemas"]["Sender"];
             /** @enum {string} */
             stage: "queued" | "sending" | "running" | "done";
             steer?: boolean;
@@ -4129,6 +4275,27 @@ export interface components {
             position?: number;
             steer?: boolean;
             text?: string;
+        };
+        Proposal: {
+            facts: components["schemas"]["Fact"][];
+            id: string;
+            /** @description Why it is stale, or what the owner said in declining it. */
+            reason?: string;
+            /** @description The schedule that it is about, or that it made. */
+            schedule?: string;
+            /** @enum {string} */
+            state: "open" | "confirmed" | "declined" | "stale";
+            summary: string;
+            /** Format: date-time */
+            time: string;
+            /** @description What confirming does, in the words of a button. */
+            verb: string;
+        };
+        ProposalWait: {
+            /** @description An id or a unique prefix of one. */
+            id: string;
+            /** Format: date-time */
+            until: string;
         };
         PushOrder: {
             /** @description One of the thread's folders. The default is the one that it works in. */
@@ -4609,6 +4776,13 @@ export interface components {
             /** @description An id, a unique prefix of one, or a name. */
             section: string;
         };
+        Sender: {
+            conversation?: string;
+            /** @description Absent for an outside client. */
+            thread?: string;
+            /** @description Its thread's title at the time. */
+            title: string;
+        };
         Session: {
             /** @description Sent as a bearer token. */
             token: string;
@@ -4860,6 +5034,18 @@ export interface components {
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
         };
+        ThreadRest: {
+            /**
+             * @description Of its last turn, if it is idle or failed.
+             * @enum {string}
+             */
+            outcome?: "completed" | "failed" | "stopped" | "interrupted";
+            reason?: string;
+            reply?: string;
+            /** @enum {string} */
+            state: "idle" | "working" | "needs-you" | "waiting" | "failed";
+            wait?: components["schemas"]["Wait"];
+        };
         ThreadTemplate: {
             /** @description With worktree: the branch to start from. */
             base?: string;
@@ -4873,6 +5059,14 @@ export interface components {
             /** @description An id, a unique prefix of one, or a name. */
             project?: string;
             worktree?: boolean;
+        };
+        ThreadWait: {
+            /** @description A conversation's id, title or number from 1. The default is the first. */
+            tab?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+            /** Format: date-time */
+            until: string;
         };
         Ticket: {
             ticket: string;
@@ -5402,6 +5596,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Budget"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "caller.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallerInfo"];
                 };
             };
             /** @description Error */
@@ -6636,6 +6863,39 @@ export interface operations {
             };
         };
     };
+    "inbox.notify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewNotice"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["None"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     "log.export": {
         parameters: {
             query?: never;
@@ -7184,6 +7444,138 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Prompt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "proposal.add": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewProposal"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "proposal.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ByID"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "proposal.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "proposal.wait": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProposalWait"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
                 };
             };
             /** @description Error */
@@ -7768,39 +8160,6 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["NewSchedule"];
-            };
-        };
-        responses: {
-            /** @description OK */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Schedule"];
-                };
-            };
-            /** @description Error */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Error"];
-                };
-            };
-        };
-    };
-    "schedule.callback": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["Callback"];
             };
         };
         responses: {
@@ -9395,6 +9754,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Thread"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "thread.wait": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThreadWait"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ThreadRest"];
                 };
             };
             /** @description Error */

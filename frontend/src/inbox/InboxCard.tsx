@@ -1,4 +1,6 @@
 import type { InboxItem } from "../api/types";
+import { NoticeCard } from "../proposal/NoticeCard";
+import { OpenProposal } from "../proposal/Proposal";
 import { ApprovalCard } from "./ApprovalCard";
 import { BudgetCard } from "./BudgetCard";
 import { FailureCard } from "./FailureCard";
@@ -11,6 +13,10 @@ export function InboxCard({ item, above }: { item: InboxItem; above?: boolean })
       return <ApprovalCard approval={item} />;
     case "question":
       return <QuestionCard item={item} />;
+    case "proposal":
+      return <OpenProposal item={item} />;
+    case "notice":
+      return <NoticeCard notice={item} />;
     case "plan":
       return <PlanCard plan={item} above={above} />;
     case "budget":

@@ -1,6 +1,8 @@
 import { Bot, CircleAlert, Clock, CornerDownRight, History, SquareTerminal } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Item } from "../api/types";
+import { threadHref } from "../state/route";
+import { useThread } from "../state/store";
 import { clock, sentence } from "../ui/format";
 import { Attachments } from "./Attachments";
 import { deliveryWords, wasLost } from "./turn";
@@ -9,7 +11,7 @@ const previewLength = 1500;
 const caption = "flex items-center gap-1.5 px-1 text-sm";
 
 interface Props {
-  prompt: Pick<Item, "text" | "time" | "origin" | "delivery" | "steered" | "attachments" | "noSnapshot">;
+  prompt: Pick<Item, "text" | "time" | "origin" | "sender" | "delivery" | "steered" | "attachments" | "noSnapshot">;
   /** The harness has yet to confirm it. */
   sending?: boolean;
   /** Even a long one shows in full. */
@@ -58,17 +60,17 @@ export function PromptBubble({ prompt, sending, whole, showAll, menu }: Props) {
 }
 
 /** How a prompt came, unless the owner simply sent it. */
-function Source({ prompt: { origin, steered, time } }: Pick<Props, "prompt">) {
+function Source({ prompt: { origin, sender, steered, time } }: Pick<Props, "prompt">) {
   return (
     <>
       {origin === "schedule" && (
         <span className={`${caption} font-medium text-accent-ink`}>
-          <Clock className="size-3.5" /> Callback · {clock(time)}
+          <Clock className="size-3.5" /> Scheduled · {clock(time)}
         </span>
       )}
-      {origin === "agent" && (
-        <span className={`${caption} text-muted`}>
-          <Bot className="size-3.5" /> From an agent
+      {(origin === "agent" || sender) && (
+        <span className={`${caption} max-w-full text-muted`}>
+          <Bot className="size-3.5" /> <From sender={sender} />
         </span>
       )}
       {origin === "terminal" && (
@@ -82,5 +84,24 @@ function Source({ prompt: { origin, steered, time } }: Pick<Props, "prompt">) {
         </span>
       )}
     </>
+  );
+}
+
+/** A sender's thread may have been renamed or deleted since. */
+function From({ sender }: Pick<Item, "sender">) {
+  const thread = useThread(sender?.thread ?? "");
+  if (!sender) return "From this agent";
+  if (!sender.thread) return "From an outside MCP client";
+  return (
+    <span className="truncate">
+      From the agent in{" "}
+      {thread ? (
+        <a href={threadHref(thread.id, sender.conversation)} className="font-medium text-ink underline">
+          {thread.title}
+        </a>
+      ) : (
+        sender.title
+      )}
+    </span>
   );
 }

@@ -3,6 +3,7 @@ import { memo, useDeferredValue, type ReactNode } from "react";
 import type { Item } from "../api/types";
 import { InboxCard } from "../inbox/InboxCard";
 import { Markdown } from "../markdown/Markdown";
+import { AnsweredProposal } from "../proposal/Proposal";
 import { Rewound } from "../rewind/Rewound";
 import { ScheduleCard } from "../schedule/ScheduleCard";
 import { AnsweredApproval, AnsweredPlan, AnsweredQuestion } from "./Answered";
@@ -71,6 +72,8 @@ const ItemView = memo(function ItemView({ item: latest, last, screen, unfolded, 
       return <AnsweredQuestion item={item} />;
     case "plan":
       return <AnsweredPlan {...step} />;
+    case "proposal":
+      return <AnsweredProposal item={item} />;
     case "handoff":
       return <Divider item={item} label="Handoff" icon={ArrowRightLeft} />;
     case "rewind":

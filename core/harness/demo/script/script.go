@@ -31,7 +31,7 @@ const (
 	Plan     Verb = "plan"     // !plan TEXT proposes a plan.
 	Agent    Verb = "agent"    // !agent PROMPT runs a subagent on it.
 	Limit    Verb = "limit"    // !limit SECONDS is a usage limit that resets then.
-	Tool     Verb = "tool"     // !tool NAME JSON calls any of a harness's tools. Only the model has it.
+	Tool     Verb = "tool"     // !tool NAME JSON calls any of a harness's tools or, in the agent, of Osmia's.
 	Big      Verb = "big"      // !big BYTES is a tool result on one line. Only the agent has it, and those below.
 	Fill     Verb = "fill"     // !fill PERCENT says that the context is that full.
 	Garbage  Verb = "garbage"  // !garbage writes a line that is not JSON.
