@@ -200,7 +200,7 @@ func TestRangesOfAReport(t *testing.T) {
 		{"today", "yesterday", "after it ends"},
 	} {
 		report, err := r.Report(t.Context(), wire.UsageQuery{Since: c.since, Until: c.until})
-		if got := report.Since + " " + report.Until; got != c.want && !(wire.Is(err, wire.Invalid) && strings.Contains(err.Error(), c.want)) {
+		if got := report.Since + " " + report.Until; got != c.want && (!wire.Is(err, wire.Invalid) || !strings.Contains(err.Error(), c.want)) {
 			t.Errorf("%q to %q gave %s, %v; want %s", c.since, c.until, got, err, c.want)
 		}
 	}

@@ -108,7 +108,7 @@ func usageTable(report wire.UsageReport) [][]cell {
 	}
 	total := make([]cell, len(report.By))
 	total[0].text = "Total"
-	rows = append(rows, append(total, amountCells(report.Total.Spent)...))
+	rows = append(rows, slices.Concat(total, amountCells(report.Total.Spent)))
 	for column := len(report.By); column < len(rows[0]); column++ {
 		alignRight(rows, column)
 	}

@@ -21,7 +21,7 @@ CREATE TABLE ledger_days (
   PRIMARY KEY (fine, day, project, harness, source, model, schedule, thread)
 ) WITHOUT ROWID;
 
--- What each project and thread in the ledger was called when it last spent anything.
+-- What each project, thread and schedule in the ledger was called, for when it has gone.
 CREATE TABLE ledger_names (
   id   TEXT PRIMARY KEY NOT NULL,
   name TEXT NOT NULL
@@ -45,8 +45,8 @@ END;
 
 CREATE TRIGGER ledger_insert AFTER INSERT ON ledger BEGIN
   INSERT INTO ledger_moves VALUES (NEW.seq, 1);
-  INSERT INTO ledger_names VALUES (NEW.thread, NEW.thread_title), (NEW.project, NEW.project_name)
-  ON CONFLICT DO UPDATE SET name = excluded.name WHERE name <> excluded.name;
+  INSERT INTO ledger_names VALUES (NEW.thread, NEW.thread_title), (NEW.project, NEW.project_name), (NEW.schedule, '')
+  ON CONFLICT DO UPDATE SET name = excluded.name WHERE excluded.name NOT IN ('', name);
 END;
 
 CREATE TRIGGER ledger_before_update BEFORE UPDATE ON ledger BEGIN
@@ -60,5 +60,9 @@ END;
 -- A thread often gets its title only after its one turn has begun.
 CREATE TRIGGER threads_keep_name AFTER DELETE ON threads BEGIN
   UPDATE ledger_names SET name = OLD.title WHERE id = OLD.id;
+END;
+
+CREATE TRIGGER schedules_keep_name AFTER DELETE ON schedules BEGIN
+  UPDATE ledger_names SET name = iif(OLD.name = '', substr(OLD.text, 1, 200), OLD.name) WHERE id = OLD.id;
 END;
 -- +goose StatementEnd

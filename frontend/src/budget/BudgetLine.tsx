@@ -1,7 +1,6 @@
 import { useCall } from "../api/queries";
 import { Button } from "../ui/Button";
 import { Failed, Loading } from "../ui/Empty";
-import { count } from "../ui/format";
 import { Tag } from "../ui/Tag";
 import { report } from "../ui/toast";
 import type { Account, Budget } from "./limits";
@@ -38,7 +37,7 @@ export function BudgetRow({ budget, href }: { budget: Budget; href?: string }) {
             </>
           )}
         </div>
-        {waiting > 0 && <Tag>{count(waiting, "conversation")} waiting</Tag>}
+        {waiting > 0 && <Tag>{waiting} waiting</Tag>}
         <Button onClick={() => editLimits({ scope, id }).catch(report)}>Edit…</Button>
       </div>
       <Meters budget={budget} />

@@ -63,8 +63,10 @@ export function Budgets() {
 }
 
 function Cap({ agents: { cap, defaultCap, running, waiting } }: Pick<Output<"budget.list">, "agents">) {
+  const now = `${running} running now${waiting ? `, and ${waiting} waiting` : ""}.`;
+  const byDefault = `Unattended work waits while ${defaultCap} run, and your own prompts never do.`;
   return (
-    <Line label="Running at once" detail={`${running} running now${waiting ? `, and ${waiting} waiting` : ""}.`}>
+    <Line label="Running at once" detail={cap ? now : `${now} ${byDefault}`}>
       <Select
         aria-label="Running at once"
         value={cap}
@@ -74,7 +76,7 @@ function Cap({ agents: { cap, defaultCap, running, waiting } }: Pick<Output<"bud
           .sort((a, b) => a - b)
           .map((most) => (
             <option key={most} value={most}>
-              {most ? `At most ${most}` : `Only unattended work waits, at ${defaultCap}`}
+              {most ? `At most ${most}` : "Default"}
             </option>
           ))}
       </Select>

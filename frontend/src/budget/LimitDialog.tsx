@@ -33,7 +33,6 @@ function Form({ account, budget }: { account: Account; budget: Budget }) {
   const save = useMutation({ mutationFn: () => saveLimits(account, limits, before) });
   return (
     <form
-      ref={focusFirst}
       onSubmit={(event) => {
         event.preventDefault();
         save.mutate(undefined, { onSuccess: closeModal });
@@ -43,7 +42,7 @@ function Form({ account, budget }: { account: Account; budget: Budget }) {
         {account.id && <span className="block truncate text-ink">{budget.name}</span>}
         {scopes[account.scope].covers} At a limit, prompts wait and the inbox offers to raise it.
       </Dialog.Description>
-      <LimitFields value={limits} onChange={setLimits} />
+      <LimitFields value={limits} onChange={setLimits} focus={budget.reached?.[0] ?? "usd"} />
       <div className="mt-3">
         <Meters budget={budget} />
       </div>
@@ -61,6 +60,3 @@ function Form({ account, budget }: { account: Account; budget: Budget }) {
     </form>
   );
 }
-
-/** The form comes after the dialog has placed the focus. */
-const focusFirst = (form: HTMLFormElement | null) => form?.querySelector("input")?.focus();

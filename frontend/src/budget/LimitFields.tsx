@@ -2,8 +2,15 @@ import { amount, measureLabels, measures, type Limits, type Measure } from "./li
 
 const most: Record<Measure, number> = { usd: 1e9, tokens: 1e15, turns: 1e9 };
 
+interface Props {
+  value: Limits;
+  onChange(limits: Limits): void;
+  /** The field that takes the focus at first. */
+  focus?: Measure;
+}
+
 /** A field for each measure, where empty means no limit. The form around it refuses what is not a number. */
-export function LimitFields({ value, onChange }: { value: Limits; onChange(limits: Limits): void }) {
+export function LimitFields({ value, onChange, focus }: Props) {
   return (
     <div role="group" aria-label="Limits" className="grid grid-cols-3 gap-3 narrow:gap-2">
       {measures.map((measure) => {
@@ -19,6 +26,7 @@ export function LimitFields({ value, onChange }: { value: Limits; onChange(limit
             <input
               type="number"
               aria-label={measureLabels[measure]}
+              autoFocus={measure === focus}
               min={0}
               max={most[measure]}
               step={measure === "usd" ? "any" : 1}

@@ -1,24 +1,26 @@
-import { Gauge, Hourglass } from "lucide-react";
+import { Hourglass, Wallet } from "lucide-react";
 import type { Conversation } from "../api/types";
 import { Notice } from "../composer/Shelf";
 import { navigate } from "../state/route";
+import { useStore } from "../state/store";
 import { Button } from "../ui/Button";
-import { clock, sentence, until } from "../ui/format";
+import { clock } from "../ui/format";
 import { report } from "../ui/toast";
 import { useNow } from "../ui/useNow";
 import { budgetsHref, editLimits } from "./open";
 
-export function BudgetNotice({ wait }: { wait: NonNullable<Conversation["wait"]> }) {
+export function BudgetNotice({ conversation: { id, wait } }: { conversation: Conversation }) {
   const now = useNow(30_000);
-  const { budget, reason = "A spending limit is reached." } = wait;
+  const offered = useStore(({ overview }) => overview.inbox.some((item) => item.budget && item.conversation === id));
+  const { budget, reason, until: reset } = wait ?? {};
+  const waits = `Prompts wait until you raise the limit${reset ? `, or until ${clock(reset, now)}` : ""}.`;
+  // The card above has the reason and the buttons.
+  if (offered) return <Notice icon={Wallet}>{waits}</Notice>;
   const change = budget && <Button onClick={() => editLimits(budget).catch(report)}>Change limit…</Button>;
   return (
-    <Notice icon={Gauge} actions={change}>
-      {sentence(reason)}
-      <span aria-live="off" className="block text-sm text-muted">
-        Prompts wait until you raise it
-        {wait.until && `, or until ${clock(wait.until, now)} (${until(wait.until, now)})`}
-      </span>
+    <Notice icon={Wallet} actions={change}>
+      {reason}
+      <span className="block text-sm text-muted">{waits}</span>
     </Notice>
   );
 }

@@ -1,4 +1,4 @@
-import { Gauge } from "lucide-react";
+import { Wallet } from "lucide-react";
 import type { Action } from "../ui/Menu";
 import { showModal } from "../ui/Modal";
 import type { Account } from "./limits";
@@ -12,6 +12,6 @@ export async function editLimits(account: Account) {
 
 export const limitAction = (thread: string): Action => ({
   label: "Set a spending limit…",
-  icon: Gauge,
+  icon: Wallet,
   run: () => editLimits({ scope: "thread", id: thread }),
 });

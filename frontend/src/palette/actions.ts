@@ -3,7 +3,6 @@ import {
   ChartColumn,
   Clock,
   FolderPlus,
-  Gauge,
   History,
   Inbox,
   Layers,
@@ -13,6 +12,7 @@ import {
   Shield,
   Square,
   SquarePen,
+  Wallet,
 } from "lucide-react";
 import { call } from "../api/client";
 import type { HarnessKind, Project, Thread } from "../api/types";
@@ -49,7 +49,7 @@ export function paletteActions(projects: Project[], open: Thread | undefined, ki
     ...nextUnreadActions(open),
     { label: "Scheduled", icon: Clock, run: () => navigate("#/scheduled") },
     { label: "Usage", icon: ChartColumn, run: () => navigate("#/usage") },
-    { label: "Budgets", icon: Gauge, run: () => navigate(budgetsHref) },
+    { label: "Budgets", icon: Wallet, run: () => navigate(budgetsHref) },
     { label: "Archived threads", icon: Archive, run: () => navigate("#/archived") },
     importAction,
     { label: "Settings", icon: Settings, keys: shortcut("settings"), run: () => navigate("#/settings") },

@@ -1,6 +1,6 @@
 import type { Thread } from "../api/types";
 import { stateWords } from "../thread/state";
-import { clock, sentence } from "../ui/format";
+import { clock } from "../ui/format";
 
 const day = 24 * 60 * 60_000;
 const hourOf = (time: string) => clock(time, Date.parse(time));
@@ -17,7 +17,7 @@ export function waitOf({ state, conversations }: Thread, now: number) {
         full: `Waiting for a usage limit to reset at ${clock(wait.until, now)}`,
       };
     case "budget":
-      return { brief: "Over budget", full: sentence(wait.reason ?? "A spending limit is reached") };
+      return { brief: "Over budget", full: wait.reason };
     case "slot":
       return { brief: "In line", full: "Waiting until fewer agents are running" };
     case "terminal":

@@ -40,7 +40,7 @@ function Obstacle({ target, conversation }: Props) {
     case "quota":
       return <Quota target={target} conversation={conversation} label={label} />;
     case "budget":
-      return <BudgetNotice wait={conversation.wait} />;
+      return <BudgetNotice conversation={conversation} />;
     case "slot":
       return <SlotNotice />;
     case "terminal":

@@ -41,7 +41,7 @@ export function Chart({ label, bars, keys, measure }: Props) {
             onPointerEnter={() => setPointed(index)}
           >
             <rect width="100%" height="100%" className={index === pointed ? "fill-hover" : "fill-transparent"} />
-            <Stack parts={bar.parts.map((part) => part / top)} width={Math.min(0.74, bars.length / 12)} />
+            <Stack parts={bar.parts.map((part) => part / top)} among={bars.length} />
             {(bars.length - 1 - index) % labelEvery === 0 && (
               <text x="50%" y="100%" dy={17} textAnchor="middle">
                 {dateLabel(bar.date)}
@@ -55,7 +55,8 @@ export function Chart({ label, bars, keys, measure }: Props) {
   );
 }
 
-function Stack({ parts, width }: { parts: number[]; width: number }) {
+function Stack({ parts, among }: { parts: number[]; among: number }) {
+  const width = Math.min(0.74, among / 12);
   return parts.map(
     (part, index) =>
       part > 0 && (
@@ -66,8 +67,8 @@ function Stack({ parts, width }: { parts: number[]; width: number }) {
           width={percent(width)}
           height={percent(part)}
           fill={stripeFill(index)}
-          // A line between the parts would hide a thin one.
-          className={part > 0.015 ? "stroke-raised stroke-[0.75]" : undefined}
+          // A line between the parts would hide a thin one, or a narrow bar.
+          className={part > 0.015 && among <= 45 ? "stroke-raised stroke-[0.75]" : undefined}
         />
       ),
   );

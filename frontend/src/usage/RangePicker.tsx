@@ -36,7 +36,7 @@ export function RangePicker({ shown }: { shown: Range | undefined }) {
         <option value="">Choose dates</option>
       </Select>
       {!preset && (
-        <span className="flex items-center gap-2 text-muted">
+        <span className="flex items-center gap-2 text-muted narrow:order-last">
           <DateField label="First day" value={range.since} change={(since) => setRange({ ...range, since })} />
           to
           <DateField label="Last day" value={range.until} change={(until) => setRange({ ...range, until })} />

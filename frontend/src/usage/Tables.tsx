@@ -20,6 +20,7 @@ export const figure = (sum: Report["total"], measure: Measure) =>
 
 /** What each value of the dimension spent over the whole range. */
 export function Breakdown({ by, rows }: { by: Dimension; rows: Row[] }) {
+  const unpriced = rows.some((row) => row.unpriced > 0);
   return (
     <table aria-label={`By ${by}`} className={`card ${table}`}>
       <thead>
@@ -30,6 +31,7 @@ export function Breakdown({ by, rows }: { by: Dimension; rows: Row[] }) {
               {measureLabels[measure]}
             </th>
           ))}
+          {unpriced && <th className={`${heading} whitespace-nowrap narrow:hidden`}>Unpriced tokens</th>}
         </tr>
       </thead>
       <tbody>
@@ -39,14 +41,12 @@ export function Breakdown({ by, rows }: { by: Dimension; rows: Row[] }) {
               <span className="flex items-center gap-2">
                 <Swatch index={index} />
                 <Name by={by} value={row.group[by]} />
-                {row.usd > 0 && row.unpriced > 0 && (
-                  <Tag title={`${amount("tokens", row.unpriced)} tokens came with no price`}>Partly priced</Tag>
-                )}
               </span>
             </th>
             {measures.map((measure) => (
               <td key={measure}>{figure(row, measure)}</td>
             ))}
+            {unpriced && <td className="text-muted narrow:hidden">{amount("tokens", row.unpriced)}</td>}
           </tr>
         ))}
       </tbody>

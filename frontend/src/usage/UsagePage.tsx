@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { ChartColumn, ChevronRight, Download, Gauge, Info } from "lucide-react";
+import { ChartColumn, ChevronRight, Download, Info, Wallet } from "lucide-react";
 import { measureLabels, measures } from "../budget/limits";
 import { budgetsHref } from "../budget/open";
 import { Page, Sheet } from "../shell/Page";
@@ -24,7 +24,7 @@ export function UsagePage() {
   const bar = (
     <div className="ml-auto flex gap-1">
       <Button look="quiet" onClick={() => navigate(budgetsHref)}>
-        <Gauge /> Budgets
+        <Wallet /> Budgets
       </Button>
       <Button look="quiet" disabled={!spent || save.isPending} onClick={() => save.mutate()}>
         <Download /> Export CSV
