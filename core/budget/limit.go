@@ -157,7 +157,7 @@ func (b Book) name(ctx context.Context, account wire.Account) (name string, err 
 		name, err = b.ThreadTitle(ctx, account.ID)
 		name = wire.Title(name)
 	case wire.ScopeSchedule:
-		name, err = b.ScheduleText(ctx, account.ID)
+		name, err = b.ScheduleName(ctx, account.ID)
 	case wire.ScopeUnattended:
 		name = "Unattended work"
 	default:

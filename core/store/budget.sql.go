@@ -399,15 +399,15 @@ func (q *Queries) SaveBudget(ctx context.Context, arg SaveBudgetParams) error {
 	return err
 }
 
-const scheduleText = `-- name: ScheduleText :one
-SELECT text FROM schedules WHERE id = ?
+const scheduleName = `-- name: ScheduleName :one
+SELECT CAST(iif(name = '', text, name) AS TEXT) FROM schedules WHERE id = ?
 `
 
-func (q *Queries) ScheduleText(ctx context.Context, id string) (string, error) {
-	row := q.db.QueryRowContext(ctx, scheduleText, id)
-	var text string
-	err := row.Scan(&text)
-	return text, err
+func (q *Queries) ScheduleName(ctx context.Context, id string) (string, error) {
+	row := q.db.QueryRowContext(ctx, scheduleName, id)
+	var column_1 string
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const setAdmission = `-- name: SetAdmission :exec

@@ -58,8 +58,8 @@ SELECT id, origin, lineage, resumed FROM prompts WHERE conversation = ? AND stag
 -- name: ThreadTitle :one
 SELECT title FROM threads WHERE id = ?;
 
--- name: ScheduleText :one
-SELECT text FROM schedules WHERE id = ?;
+-- name: ScheduleName :one
+SELECT CAST(iif(name = '', text, name) AS TEXT) FROM schedules WHERE id = ?;
 
 -- name: HarnessesInUse :many
 SELECT DISTINCT c.harness FROM conversations c JOIN threads t ON t.id = c.thread
