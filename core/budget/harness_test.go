@@ -104,6 +104,35 @@ func TestADollarLimitHoldsWhereThereIsNoPrice(t *testing.T) {
 	r.mentions(waiting(thread, wire.ForBudget).Reason, "tokens that came with no price")
 }
 
+func TestTheOwnersEndlessTurnIsPausedAfterAGrace(t *testing.T) {
+	r := newRig(t)
+	thread := r.bed.NewThread("claude", wire.ModeFull)
+	r.limit(of(thread), wire.Limits{USD: new(0.0001)})
+	prompt := thread.Send(slices.Repeat([]string{"!run sleep 0.05"}, 60)...)
+	waiting(thread, wire.ForBudget)
+	if calls := len(thread.Log(wire.KindTool)); calls <= 10 || calls > 40 {
+		t.Fatalf("it made %d calls", calls)
+	}
+	r.equal("the price has replaced the estimate", r.spent(of(thread)).Unpriced, int64(0))
+	testbed.Call(r.bed, wire.StopThread, thread.Target)
+	r.equal("the outcome", thread.Finish(prompt).Outcome, wire.TurnStopped)
+}
+
+func TestASubagentThatOutlastsItsTurnIsCutOff(t *testing.T) {
+	r := newRig(t)
+	thread := r.bed.NewThread("claude", wire.ModeFull)
+	r.limit(unattended, wire.Limits{USD: new(0.005)})
+	r.bed.Model.On("work behind", slices.Repeat([]string{"!run sleep 0.1"}, 200)...)
+	r.bed.Model.On("start a helper", `!tool Agent {"description":"Helper","prompt":"work behind","run_in_background":true}`)
+	r.demo().Ask("!run osmia send " + thread.ID + " 'start a helper'")
+	thread.Until("the notice", func(e wire.Event) bool {
+		return e.Item != nil && strings.Contains(e.Item.Text, "has reached its limit of $0.005")
+	})
+	if requests := len(r.bed.Model.Requests()); requests > 40 {
+		t.Fatalf("the model got %d requests", requests)
+	}
+}
+
 func TestJobsAndSteeringAreUnderTheLimits(t *testing.T) {
 	r := newRig(t)
 	r.bed.Commit(r.bed.Dir, "a", "one")

@@ -31,10 +31,9 @@ func (a *app) accountFlags(command *cobra.Command) func() wire.Account {
 	completeFlag(command, "thread", a.threads())
 	return func() wire.Account {
 		switch {
-		// An empty variable in a script must not turn into the limit on everything.
-		case flags.Changed("thread"):
+		case *thread != "":
 			return wire.Account{Scope: wire.ScopeThread, ID: *thread}
-		case flags.Changed("schedule"):
+		case *schedule != "":
 			return wire.Account{Scope: wire.ScopeSchedule, ID: *schedule}
 		case *unattended:
 			return wire.Account{Scope: wire.ScopeUnattended}

@@ -48,6 +48,17 @@ func (e *Engine) wakeWaiting(ctx context.Context, tx *store.Tx, accounts []wire.
 	return nil
 }
 
+// releaseBudgets is for a thread that is being deleted. An offer that it shows passes to another
+// thread that waits, and the agents that it started no longer wait for its limits.
+func (e *Engine) releaseBudgets(ctx context.Context, tx *store.Tx, thread wire.Thread) error {
+	for _, c := range thread.Conversations {
+		if err := setAdmission(ctx, tx, c.ID, admission{}); err != nil && !store.Missing(err) {
+			return err
+		}
+	}
+	return e.wakeAllWaiting(ctx, tx)
+}
+
 func (e *Engine) nudgeAfter(tx *store.Tx, ids []string) {
 	for _, id := range ids {
 		tx.After(func() { e.nudge(id, false) })

@@ -71,9 +71,8 @@ type turn struct {
 	UsedTools bool
 	// Briefed says that the brief went with the prompt, and Planning that a plan was asked for.
 	Briefed, Planning bool
-	// OverBudget says which limit it is being stopped at, and Overtime counts its steps past one.
+	// OverBudget says which limit it is being stopped at.
 	OverBudget string
-	Overtime   int
 	// NoSnapshot says why its files cannot be rewound, if they cannot.
 	NoSnapshot string
 	// Unwatched says that it died while no daemon ran, so anyone may have written to its folders since.

@@ -160,8 +160,9 @@ func (e *Engine) Delete(ctx context.Context, in wire.ThreadDeletion) error {
 		return err
 	}
 	return e.Worktrees.Retire(ctx, tree.String, thread.ID, in.Force, func() error {
-		// Its limits go with it, and agents that it started may be waiting for those.
-		if err := e.Store.Write(ctx, func(tx *store.Tx) error { return cmp.Or(tx.DeleteThread(ctx, thread.ID), e.wakeAllWaiting(ctx, tx)) }); err != nil {
+		if err := e.Store.Write(ctx, func(tx *store.Tx) error {
+			return cmp.Or(e.releaseBudgets(ctx, tx, thread), tx.DeleteThread(ctx, thread.ID))
+		}); err != nil {
 			return err
 		}
 		var tabs []string

@@ -16,6 +16,10 @@ type meter struct {
 	Work budget.Work
 	// Used is all that the harness has reported, and Billed the part of that which is in the ledger.
 	Used, Billed wire.Usage
+	// Earlier is the turn whose subagents worked on after it. Their price comes with this one's.
+	Earlier *budget.Work
+	// Overtime counts the steps taken past a limit.
+	Overtime int
 }
 
 func (m *meter) add(more wire.Usage) { m.Used = m.Used.Plus(more) }
@@ -39,12 +43,22 @@ func (e *Engine) bill(m *meter) effect {
 		if err := book.Charge(ctx, work, before.Used.Minus(before.Billed), priced); err != nil || !priced || before.Billed.USD > 0 {
 			return err
 		}
-		lowered, err := book.Reprice(ctx, work)
-		if !lowered || err != nil {
-			return err
+		if before.Earlier != nil {
+			if err := e.reprice(ctx, tx, *before.Earlier); err != nil {
+				return err
+			}
 		}
-		return e.wakeWaiting(ctx, tx, work.Accounts())
+		return e.reprice(ctx, tx, work)
 	}
+}
+
+// reprice withdraws estimates, which may have been all that held other work up.
+func (e *Engine) reprice(ctx context.Context, tx *store.Tx, work budget.Work) error {
+	lowered, err := budget.At(tx.Queries).Reprice(ctx, work)
+	if !lowered || err != nil {
+		return err
+	}
+	return e.wakeWaiting(ctx, tx, work.Accounts())
 }
 
 // billTurn adds what has been spent to the next commit. Spending causes no commit of its own: until then, the journal has it.
@@ -57,9 +71,19 @@ func (r *runner) billTurn() {
 // meterTurn counts a turn that begins, in the commit that begins it.
 func (r *runner) meterTurn(work budget.Work) {
 	r.billTurn()
-	r.process.Meter, r.stepped = meter{Work: work}, false
+	next := meter{Work: work}
+	if last := r.process.Meter; last.Used != (wire.Usage{}) {
+		next.Earlier = &last.Work
+	}
+	r.process.Meter, r.stepped = next, false
 	r.slots.Seize(r.id)
 	r.also(func(ctx context.Context, tx *store.Tx) error { return budget.At(tx.Queries).Begin(ctx, work) })
+}
+
+// settleTurn bills a turn that has ended. What its subagents spend from here on has no price yet.
+func (r *runner) settleTurn() {
+	r.billTurn()
+	r.process.Meter = meter{Work: r.process.Meter.Work}
 }
 
 // meterUnprompted counts a turn that the harness began by itself, as more of the latest prompt's work.
@@ -82,21 +106,25 @@ func (r *runner) checkSpending(ctx context.Context) error {
 	return r.cutOff(ctx, false)
 }
 
-// cutOff marks the running turn to be stopped if it is over a limit. The owner is in charge of a TUI.
+// cutOff stops work that is over a limit: the running turn, or else the subagents that outlasted one. The owner is in charge of a TUI.
 func (r *runner) cutOff(ctx context.Context, newTurn bool) error {
 	p, book := r.process, budget.At(r.Store.Queries)
-	if p.Screen || p.Turn.OverBudget != "" {
+	if p.Screen || p.Turn == nil && p.Background == 0 || p.Turn != nil && p.Turn.OverBudget != "" {
 		return nil
 	}
 	blocking, err := book.Blocking(ctx, p.Meter.Work, newTurn)
 	if blocking == nil {
 		return err
 	}
-	if p.Turn.Overtime++; !p.Meter.Work.Unattended && p.Turn.Overtime <= ownersGrace {
+	if p.Meter.Overtime++; !p.Meter.Work.Unattended && p.Meter.Overtime <= ownersGrace {
 		return nil
 	}
-	r.dirty, r.stale = true, true
-	p.Turn.OverBudget, err = book.Explain(ctx, *blocking)
+	why, err := book.Explain(ctx, *blocking)
+	if r.dirty, r.stale = true, true; p.Turn == nil {
+		r.replace(why)
+	} else {
+		p.Turn.OverBudget = why
+	}
 	return err
 }
 

@@ -63,13 +63,13 @@ func (r *runner) tend(ctx context.Context) (bool, error) {
 	if err := r.collectAnswers(ctx); err != nil {
 		return true, err
 	}
+	if err := r.checkSpending(ctx); err != nil || p.Ending != nil {
+		return true, err
+	}
 	switch {
 	case p.Generation != r.row.Conversation.Generation:
 		r.replace("The conversation moved to a fresh session.")
 	case p.Turn != nil:
-		if err := r.checkSpending(ctx); err != nil {
-			return true, err
-		}
 		if err := r.enforceStop(ctx); err != nil {
 			return true, err
 		}

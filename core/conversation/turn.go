@@ -71,7 +71,7 @@ func (r *runner) closeTurn(ctx context.Context, completed bool) {
 	}
 	r.closeSnapshots(t)
 	p.Turn, p.Since, r.stale = nil, time.Now(), true
-	r.billTurn()
+	r.settleTurn()
 	r.also(func(ctx context.Context, tx *store.Tx) error {
 		tx.After(func() { r.slots.Leave(r.id) })
 		return tx.SetTurn(ctx, "", r.id)
