@@ -21,6 +21,7 @@ func (s *Schedules) Edit(ctx context.Context, edit wire.ScheduleEdit) (wire.Sche
 	if err := s.Vet(ctx, conversation.Caller{}, edit.NewThread); err != nil {
 		return wire.Schedule{}, err
 	}
+	s.approach(ctx, conversation.Caller{}, edit.Trigger)
 	return s.write(ctx, func(tx *store.Tx) (string, error) { return s.Change(ctx, tx, edit) })
 }
 

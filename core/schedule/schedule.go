@@ -50,6 +50,7 @@ func (s *Schedules) Add(ctx context.Context, caller conversation.Caller, in wire
 	if err := s.Vet(ctx, caller, in.NewThread); err != nil {
 		return wire.Schedule{}, err
 	}
+	s.approach(ctx, caller, in.Trigger)
 	return s.write(ctx, func(tx *store.Tx) (string, error) { return s.Insert(ctx, tx, caller, in, false) })
 }
 

@@ -217,14 +217,11 @@ func TestAnOutsiderGetsNothingUnasked(t *testing.T) {
 }
 
 func TestWhatAnOutsidersTurnStartsIsAnOutsidersToo(t *testing.T) {
-	r := newRig(t, "demo")
+	r := newRig(t, "claude")
 	r.bed.Write(r.bed.User, "diary", "dear diary")
 	r.add(webhook, "!callback in 1 second | !read "+filepath.Join(r.bed.User, "diary"))
 	r.deliver("push", "{}")
 	asked := r.thread.Approval()
-	if asked.Tool != wire.ToolRead {
-		r.thread.Answer(wire.AnswerAllow)
-		asked = r.thread.Approval()
-	}
+	same(r, "prompts", len(r.thread.Log(wire.KindPrompt)), 2)
 	same(r, "why", strings.Contains(asked.Why, "outside this thread's folders"), true)
 }

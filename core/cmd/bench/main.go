@@ -37,6 +37,7 @@ var benchmarks = slices.Concat([]benchmark{
 	{"gate", gateDecision},
 	{"complete", fileCompletion},
 	{"forecast", forecastCost},
+	{"watch", idleWatch},
 	{"usage", usageReports},
 	{"schedules", scheduleLoad},
 }, worktreeBenchmarks, rewindBenchmarks, changesBenchmarks, searchBenchmarks, importBenchmarks)
