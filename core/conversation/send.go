@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"regexp"
 	"time"
 
 	"osmia/core/harness"
@@ -94,6 +95,9 @@ func (r *runner) compose(prompt store.Prompt) (harness.Input, error) {
 	if !r.kind.OnScreen {
 		input.Text = signed(input.Text, senderOf(prompt))
 	}
+	if prompt.Ceiling == wire.ModeOutsider {
+		input.Text = withoutMentions(input.Text)
+	}
 	if prompt.Resumed {
 		fresh := r.row.Conversation.Brief != ""
 		if input.Text = continued(input.Text, fresh); !fresh {
@@ -113,6 +117,11 @@ func (r *runner) compose(prompt store.Prompt) (harness.Input, error) {
 		input.Images = append(input.Images, harness.Image{Path: path, MediaType: file.MediaType, Data: data})
 	}
 	return input, nil
+}
+
+// withoutMentions keeps a harness from attaching the file after an @, which it does with no call for the gate to see.
+func withoutMentions(text string) string {
+	return regexp.MustCompile(`\B@`).ReplaceAllLiteralString(text, `\@`)
 }
 
 func (r *runner) received() {

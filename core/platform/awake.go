@@ -9,7 +9,7 @@ import (
 	"syscall"
 )
 
-// EnvKeepAwake, set to 0 for the daemon, keeps it from touching power management whatever the settings say.
+// EnvKeepAwake is 0 to keep the daemon from touching power management whatever the settings say.
 const EnvKeepAwake = "OSMIA_KEEP_AWAKE"
 
 // vigil ends on a line of input. If its input closes instead, the process that held it is gone,

@@ -219,9 +219,13 @@ func TestAnOutsiderGetsNothingUnasked(t *testing.T) {
 func TestWhatAnOutsidersTurnStartsIsAnOutsidersToo(t *testing.T) {
 	r := newRig(t, "claude")
 	r.bed.Write(r.bed.User, "diary", "dear diary")
-	r.add(webhook, "!callback in 1 second | !read "+filepath.Join(r.bed.User, "diary"))
+	diary := filepath.Join(r.bed.User, "diary")
+	r.bed.Model.On("Look at", "!read "+diary)
+	r.bed.Model.On("Come back", "!callback in 1 second | Look at @"+diary)
+	r.add(webhook, "Come back")
 	r.deliver("push", "{}")
 	asked := r.thread.Approval()
 	same(r, "prompts", len(r.thread.Log(wire.KindPrompt)), 2)
+	same(r, "attached by its mention", strings.Contains(fmt.Sprint(r.bed.Model.Requests()), "dear diary"), false)
 	same(r, "why", strings.Contains(asked.Why, "outside this thread's folders"), true)
 }
