@@ -89,6 +89,8 @@ linters:
           deny:
             - { pkg: osmia/core/schedule, desc: the engine knows no feature }
             - { pkg: osmia/core/trigger, desc: the engine knows no feature }
+            - { pkg: osmia/core/proposal, desc: the engine knows no feature }
+            - { pkg: osmia/core/delegate, desc: the engine knows no feature }
             - { pkg: osmia/core/changes, desc: the engine knows no feature }
             - { pkg: osmia/core/rewind, desc: the engine knows no feature }
             - { pkg: osmia/core/forecast, desc: the engine knows no feature }
@@ -105,7 +107,7 @@ linters:
           list-mode: lax
           files:
             - "**/core/{conversation,gate,inbox,budget,workspace,worktree,snapshot,attachment,terminal}/**"
-            - "**/core/{schedule,trigger,changes,rewind,forecast,contest,adopt,search,sidebar,review,room,bot,workflow,host}/**"
+            - "**/core/{schedule,trigger,proposal,delegate,changes,rewind,forecast,contest,adopt,search,sidebar,review,room,bot,workflow,host}/**"
             - "!$test"
           deny:
             - { pkg: osmia/core/api, desc: only doors and wiring import a door }

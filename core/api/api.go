@@ -111,7 +111,10 @@ func newServer(config Config) *server {
 	s.bindTriggers()
 	s.route("GET "+wire.EventsPath, wire.AgentsToo, s.events)
 	s.route("GET /api/terminals/{id}/attach", wire.OwnerOnly, s.attach)
-	s.route("POST "+mcpPath, wire.AgentsToo, s.mcp())
+	// A client that asks for a stream must hear that there is none, and not get the page.
+	for _, method := range []string{"POST ", "GET ", "DELETE "} {
+		s.route(method+mcpPath, wire.AgentsToo, s.mcp())
+	}
 	s.route("GET /", wire.Public, s.page)
 	return s
 }

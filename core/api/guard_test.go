@@ -189,6 +189,9 @@ func TestMCPOverHTTPCallsBackTheTokensConversation(t *testing.T) {
 		}
 		_ = session.Close()
 	}
+	if code, _, _ := p.do(http.MethodGet, "/mcp", p.agent, nil, "Accept", "text/event-stream"); code != http.StatusMethodNotAllowed {
+		t.Errorf("a request for a stream got %d", code)
+	}
 	if cards := p.thread.Log(wire.KindSchedule); len(cards) != 1 || cards[0].Text != "check CI" {
 		t.Fatalf("%+v", cards)
 	}

@@ -48,11 +48,11 @@ func (a *app) proposalCommand() *cobra.Command {
 	}
 	wait := command.Flags().Bool("wait", false, "wait for the owner's answer, for up to a minute")
 	command.RunE = run(func(ctx context.Context, args []string) error {
-		in := wire.ProposalWait{ByID: wire.ByID{ID: args[0]}, Until: time.Now()}
-		if *wait {
-			in.Until = in.Until.Add(time.Minute)
+		ref := wire.ByID{ID: args[0]}
+		proposal, err := persist(ctx, a, wire.GetProposal, ref)
+		if err == nil && *wait {
+			proposal, err = persist(ctx, a, wire.AwaitProposal, wire.ProposalWait{ByID: ref, Until: time.Now().Add(time.Minute)})
 		}
-		proposal, err := persist(ctx, a, wire.AwaitProposal, in)
 		if err != nil {
 			return err
 		}

@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"osmia/core/client"
+	"osmia/core/platform"
 	"osmia/core/wire"
 )
 
@@ -53,7 +56,9 @@ func (a *app) wait(ctx context.Context, target wire.Target, until wire.State) er
 	if until == wire.Idle {
 		wanted, stop = append(wanted, wire.Failed), a.watch(ctx, target)
 	}
-	thread, err = a.awaitState(ctx, thread, tab.ID, wanted...)
+	if err = a.waitAsAgent(ctx, target, until); err == nil {
+		thread, err = a.awaitState(ctx, thread, tab.ID, wanted...)
+	}
 	stop()
 	late := errors.Is(err, context.DeadlineExceeded)
 	if err != nil && !late {
@@ -73,6 +78,15 @@ func (a *app) wait(ctx context.Context, target wire.Target, until wire.State) er
 		return fmt.Errorf("the thread's last turn did not complete; see why with `osmia log %s --last 3`", thread.ID)
 	}
 	return nil
+}
+
+// waitAsAgent has the daemon do an agent's waiting, since only it can refuse a wait that would never end.
+func (a *app) waitAsAgent(ctx context.Context, target wire.Target, until wire.State) error {
+	if until != wire.Idle || os.Getenv(platform.EnvToken) == "" {
+		return nil
+	}
+	_, err := persist(ctx, a, wire.AwaitThread, wire.ThreadWait{Target: target, Until: time.Now().AddDate(1, 0, 0)})
+	return err
 }
 
 // awaitState returns the thread once a tab is in a wanted state, and with an error, as it was last seen.

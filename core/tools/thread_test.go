@@ -103,8 +103,8 @@ func TestAWaitEndsInTimeAndNeverDeadlocks(t *testing.T) {
 	bed := newBed(t)
 	a, b := agent(t, bed, "A", wire.ModeFull), agent(t, bed, "B", wire.ModeFull)
 	a.refused("wait", args{"thread": "A"}, "your own conversation")
-	a.thread.Ask("!run osmia send A hello --wait")
-	mentions(t, a.thread.Log(wire.KindTool)[1].Tool.Output, "your own conversation")
+	a.thread.Ask("!run osmia send A hello --wait; osmia wait A")
+	equal(t, "refusals", strings.Count(a.thread.Log(wire.KindTool)[1].Tool.Output, "your own conversation"), 2)
 	b.use("wait", args{"thread": "A"}, "completed")
 
 	a.thread.Send("!hang")
@@ -159,14 +159,16 @@ func TestOnlyAThreadWithNothingToLoseIsArchivedUnasked(t *testing.T) {
 		s.use("organize_thread", args{"thread": idle.ID, "action": "archive"}, "Archived.")
 	}
 	equal(t, "archived", idle.Now().Archived, true)
+	serving := bed.NewThread("demo", wire.ModeFull)
+	serving.Ask("!run sleep 600 >/dev/null 2>&1 &")
 	running := busy.Send("!say busy", "!hang")
 	busy.Streaming()
 	bed.Run("schedule", "add", scheduled.ID, "every day at 9", "x")
-	for _, thread := range []*testbed.Thread{busy, scheduled, s.thread} {
+	for _, thread := range []*testbed.Thread{busy, serving, scheduled, s.thread} {
 		s.use("organize_thread", args{"thread": thread.ID, "action": "archive"}, "waits for the owner")
 		equal(t, "archived", thread.Now().Archived, false)
 	}
-	mentions(t, bed.Run("inbox"), "work is stopped", "schedules are paused", "the agent that asks")
+	mentions(t, bed.Run("inbox"), "work is stopped", "left running", "schedules are paused", "the agent that asks")
 	bed.Run("approve", inbox(bed)[0].ID)
 	equal(t, "archived", busy.Now().Archived, true)
 	equal(t, "outcome", busy.Finish(running).Outcome, wire.TurnStopped)

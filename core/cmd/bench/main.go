@@ -35,6 +35,7 @@ var benchmarks = slices.Concat([]benchmark{
 	{"delta-codex", deltaDelay("codex")},
 	{"delta-opencode", deltaDelay("opencode")},
 	{"gate", gateDecision},
+	{"tool", toolCall},
 	{"complete", fileCompletion},
 	{"forecast", forecastCost},
 	{"watch", idleWatch},

@@ -25,7 +25,7 @@ export function PromptBubble({ prompt, sending, whole, showAll, menu }: Props) {
   const cut = !whole && text.length > previewLength;
   return (
     <article
-      aria-label={sending ? "Prompt being sent" : "Your prompt"}
+      aria-label={sending ? "Prompt being sent" : prompt.sender ? "Prompt from an agent" : "Your prompt"}
       className="group/item flex flex-col items-end gap-1 pt-3 pb-2.5"
     >
       <Source prompt={prompt} />
