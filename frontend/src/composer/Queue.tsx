@@ -68,7 +68,8 @@ export function Queue({ steerable }: { steerable: boolean }) {
 function Summary({ prompt, steerable, grip }: { prompt: Prompt; steerable: boolean; grip?: ComponentProps<"button"> }) {
   const Icon = prompt.origin === "schedule" ? Clock : CornerDownRight;
   const files = prompt.attachments?.length ?? 0;
-  const state = prompt.steer ? "Steering" : prompt.origin === "schedule" ? "Callback, queued" : "Queued";
+  const queued = prompt.sender ? "From an agent, queued" : "Queued";
+  const state = prompt.steer ? "Steering" : prompt.origin === "schedule" ? "Callback, queued" : queued;
   return (
     <>
       {grip ? (
