@@ -49,6 +49,9 @@ func inboxCard(s *screen, item wire.InboxItem) string {
 		if item.Prompt != "" {
 			hint("osmia resume %s --prompt %s", item.Thread, item.Prompt)
 		}
+		if item.Schedule != "" {
+			hint("osmia schedule runs %s --output", item.Schedule)
+		}
 		hint("osmia dismiss %s", item.ID)
 	case wire.InboxQuestion:
 		var questions []string

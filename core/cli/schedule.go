@@ -29,7 +29,7 @@ func (a *app) scheduleCommand() *cobra.Command {
 		simple("show", "Describe a schedule", a.showSchedule),
 		a.scheduleRunsCommand(), a.scheduleRunCommand(),
 		simple("pause", "Stop a schedule from running until it is resumed", a.changeSchedule(wire.PauseSchedule, "Paused")),
-		simple("resume", "Let a paused or removed schedule run again, from its next time", a.changeSchedule(wire.ResumeSchedule, "Resumed")),
+		simple("resume", "Let a paused schedule run from its next time, or bring a removed one back", a.changeSchedule(wire.ResumeSchedule, "Resumed")),
 		a.scheduleEditCommand(), a.triggerCommand(),
 		simple("rm", "Remove a schedule; a run that has begun goes on", a.changeSchedule(wire.CancelSchedule, "Removed"), "cancel"),
 		a.schedulePreviewCommand(),

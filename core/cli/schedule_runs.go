@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -68,9 +69,9 @@ func runCost(spent *wire.Spent) string {
 	case spent == nil || spent.Tokens == 0 && spent.USD == 0:
 		return ""
 	case spent.USD == 0:
-		return counted(int(spent.Tokens), "token") + ", no price"
+		return wire.InTokens.Spell(float64(spent.Tokens)) + ", no price"
 	default:
-		return fmt.Sprintf("$%.2f", spent.USD)
+		return wire.InUSD.Spell(spent.USD)
 	}
 }
 
@@ -132,11 +133,11 @@ func (a *app) schedulePreviewCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		text := preview.Words + " (" + preview.Zone + ")"
+		lines := []string{preview.Words + " (" + preview.Zone + ")"}
 		for _, at := range preview.Times {
-			text += at.Format("\nMon _2 Jan 2006 15:04:05 MST")
+			lines = append(lines, at.Format("Mon _2 Jan 2006 15:04:05 MST"))
 		}
-		return a.show(preview.Times, "%s", text)
+		return a.show(preview.Times, "%s", strings.Join(lines, "\n"))
 	})
 	return command
 }

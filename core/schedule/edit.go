@@ -31,13 +31,14 @@ func (s *Schedules) Change(ctx context.Context, tx *store.Tx, edit wire.Schedule
 	if err != nil {
 		return "", err
 	}
+	before := row
 	if setTrigger(&row, edit.Trigger); edit.NoTrigger {
 		row.Listens = nil
 	}
 	if edit.Prompt != "" {
 		err = setText(&row, conversation.Caller{}, edit.Prompt)
 	}
-	if err := cmp.Or(err, s.retime(&row, edit), s.arm(ctx, tx, &row), s.retarget(ctx, tx, &row, edit.Destination)); err != nil {
+	if err := cmp.Or(err, s.retime(&row, edit), s.arm(ctx, tx, &row), retarget(ctx, tx.Queries, &row, edit.Destination)); err != nil {
 		return "", err
 	}
 	if edit.Name != nil {
@@ -52,22 +53,19 @@ func (s *Schedules) Change(ctx context.Context, tx *store.Tx, edit wire.Schedule
 		}
 		row.State = wire.SchedulePending
 	}
-	return row.ID, s.retire(ctx, tx, row)
+	return row.ID, cmp.Or(s.retire(ctx, tx, row), s.amendWaiting(ctx, tx, before, row))
 }
 
-func (s *Schedules) retarget(ctx context.Context, tx *store.Tx, row *store.Schedule, to wire.Destination) error {
-	if to == (wire.Destination{}) {
+// amendWaiting applies an edit to the run that waits, if there is one.
+func (s *Schedules) amendWaiting(ctx context.Context, tx *store.Tx, before, row store.Schedule) error {
+	switch {
+	case before.Once && before.Next == 0 && row.Next != 0:
+		return s.withdraw(ctx, tx, row)
+	case row.Conversation != before.Conversation || row.Text != before.Text || row.Ceiling != before.Ceiling:
+		return s.redirect(ctx, tx, row)
+	default:
 		return nil
 	}
-	before := row.Conversation
-	if to.Thread == "" && to.NewThread == nil {
-		tab, _ := tx.GetConversation(ctx, before.String)
-		to.Thread = tab.Thread.ID
-	}
-	if err := aim(ctx, tx.Queries, row, to); err != nil || row.Conversation == before {
-		return err
-	}
-	return s.redirect(ctx, tx, *row)
 }
 
 func (s *Schedules) retime(row *store.Schedule, edit wire.ScheduleEdit) error {
@@ -154,7 +152,7 @@ func (s *Schedules) Halt(ctx context.Context, tx *store.Tx, ref string) (id stri
 	return row.ID, cmp.Or(s.save(ctx, tx, row), s.withdraw(ctx, tx, row))
 }
 
-// Resume lets a paused or removed schedule run again, from its next time.
+// Resume lets a paused schedule run again from its next time, or brings a removed one back as it was.
 func (s *Schedules) Resume(ctx context.Context, ref wire.ByID) (wire.Schedule, error) {
 	return s.write(ctx, func(tx *store.Tx) (string, error) { return s.Restart(ctx, tx, ref.ID) })
 }
@@ -165,15 +163,19 @@ func (s *Schedules) Restart(ctx context.Context, tx *store.Tx, ref string) (id s
 	if err != nil || row.State == wire.SchedulePending {
 		return row.ID, err
 	}
-	if err := checkTarget(ctx, tx.Queries, row); err != nil {
-		return "", err
+	refusal := checkTarget(ctx, tx.Queries, row)
+	if refusal == nil && row.Once && row.Next <= s.now().UnixMilli() {
+		refusal = wire.Errorf(wire.Conflict, "its time has passed; give it a new one with `osmia schedule edit %s --when WHEN`", row.ID)
 	}
-	switch {
-	case row.Once && row.Next == 0 && row.State == wire.ScheduleCancelled:
-		row.State = wire.ScheduleDone
+	// Undoing a removal always works, and sets nothing going that was at rest.
+	if row.State == wire.ScheduleCancelled && (refusal != nil || row.Former != wire.SchedulePending) {
+		if row.State = wire.SchedulePaused; row.Former == wire.ScheduleDone && row.Next == 0 {
+			row.State = wire.ScheduleDone
+		}
 		return row.ID, s.save(ctx, tx, row)
-	case row.Once && row.Next <= s.now().UnixMilli():
-		return "", wire.Errorf(wire.Conflict, "its time has passed; give it a new one with `osmia schedule edit %s --when WHEN`", row.ID)
+	}
+	if refusal != nil {
+		return "", refusal
 	}
 	row.State, row.Reason, row.Failures = wire.SchedulePending, "", 0
 	s.goOn(&row)
@@ -191,7 +193,7 @@ func (s *Schedules) Remove(ctx context.Context, tx *store.Tx, ref string) (id st
 	if err != nil || row.State == wire.ScheduleCancelled {
 		return row.ID, err
 	}
-	row.State, row.Finished = wire.ScheduleCancelled, s.now().UnixMilli()
+	row.Former, row.State, row.Finished = row.State, wire.ScheduleCancelled, s.now().UnixMilli()
 	return row.ID, cmp.Or(prune(ctx, tx, removed), s.save(ctx, tx, row), s.withdraw(ctx, tx, row), tx.DismissScheduleFailures(ctx, row.ID))
 }
 

@@ -49,7 +49,7 @@ func TestACheckDecidesTheOutcome(t *testing.T) {
 		{"!write made.txt honey", wire.RunCheck{Command: "cat - made.txt"}, wire.TurnCompleted, "honey"},
 		{"!say done", wire.RunCheck{Command: `seq 200000; printf '\033[31mbroken\033[0m\n' >&2; exit 3`}, wire.TurnFailed, "200000\nbroken Its check exited with status 3"},
 		{"!say done", wire.RunCheck{Command: "echo slow; sleep 7771", Seconds: 1}, wire.TurnFailed, "slow Its check ran past"},
-		{"!say done", wire.RunCheck{Command: bed.Binary + " schedule add --new-thread 'in 1h' x --check true"}, wire.TurnFailed, "owner"},
+		{"!say done", wire.RunCheck{Command: bed.Binary + " schedule add --new-thread 'in 1h' x --check true"}, wire.TurnCompleted, "waits for the owner"},
 	} {
 		run := runOnce(bed, daily(bed, into(thread), c.prompt, &c.check))
 		if said := run.Check.Output + " " + run.Reason; run.Outcome != c.outcome || run.Turn != wire.TurnCompleted || !strings.Contains(said, c.says) || len(run.Check.Output) > 16<<10 {
@@ -59,7 +59,7 @@ func TestACheckDecidesTheOutcome(t *testing.T) {
 	if run := runOnce(bed, daily(bed, into(thread), "!fail early", &wire.RunCheck{Command: "true"})); run.Check != nil || run.Outcome != wire.TurnFailed {
 		t.Errorf("after a failed turn: %+v", run)
 	}
-	if items := testbed.Call(bed, wire.ListInbox, wire.None{}); len(items) != 4 || !strings.HasSuffix(items[0].Input, "broken") {
+	if items := testbed.Call(bed, wire.ListInbox, wire.None{}); len(items) != 4 || items[2].Kind != wire.InboxProposal || !strings.HasSuffix(items[0].Input, "broken") {
 		t.Errorf("%d items in the inbox", len(items))
 	}
 	bed.Await("the checks to be cleared away", func() bool {

@@ -20,7 +20,7 @@ const (
 
 	whyMissed = "Missed while the machine slept or Osmia was not running."
 	whyBusy   = "An earlier run was still waiting."
-	whyPaused = "The schedule was paused or removed before it began."
+	whyPaused = "The schedule was paused, removed or given a new time before it began."
 )
 
 // RunNow runs a schedule, even a paused one, and leaves its next time as it is.
@@ -182,7 +182,7 @@ func (s *Schedules) withdraw(ctx context.Context, tx *store.Tx, row store.Schedu
 	return recall(ctx, tx, row, func(run store.ScheduleRun) error { return s.drop(ctx, tx, run) })
 }
 
-// redirect sends the run that waits to the schedule's new target.
+// redirect sends the run that waits again, as the schedule now is.
 func (s *Schedules) redirect(ctx context.Context, tx *store.Tx, row store.Schedule) error {
 	return recall(ctx, tx, row, func(run store.ScheduleRun) error {
 		if run.Stage == wire.RunHeld {

@@ -124,6 +124,36 @@ func TestAOneTimeScheduleFinishesAndANewTimeBringsItBack(t *testing.T) {
 	expect(wire.SchedulePending)
 }
 
+func TestAnEditReachesTheRunThatWaits(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	id := r.add("in 1 hour")
+	r.pass(time.Hour)
+	tab := must(r.Edit(r.ctx, wire.ScheduleEdit{ByID: id, Prompt: "reworded"})).Conversation
+	if queue := must(r.engine.Queue(r.ctx, tab)); len(queue) != 1 || queue[0].Text != "reworded" || r.runs(id)[0].Prompt != queue[0].ID {
+		t.Fatalf("%+v", queue)
+	}
+	later := must(r.Edit(r.ctx, wire.ScheduleEdit{ByID: id, When: "in 1 hour"}))
+	if queue := must(r.engine.Queue(r.ctx, tab)); len(queue) != 0 || later.State != wire.SchedulePending {
+		t.Fatalf("put off, it is %s, with %+v", later.State, queue)
+	}
+}
+
+func TestUndoingARemovalKeepsAPause(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	active, resting, expired := r.add("every hour"), r.add("every hour"), r.add("in 1 minute")
+	must(r.Pause(r.ctx, resting))
+	for _, id := range []wire.ByID{expired, active, resting} {
+		must(r.Cancel(r.ctx, id))
+		r.pass(2 * time.Hour)
+		if got := must(r.Resume(r.ctx, id)); got.Paused != (id != active) {
+			t.Errorf("%+v", got)
+		}
+		must(r.Cancel(r.ctx, id))
+	}
+}
+
 func TestAnAgentNeedsConfirmationForMoreThanACallback(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

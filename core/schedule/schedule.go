@@ -147,7 +147,7 @@ func (s *Schedules) save(ctx context.Context, tx *store.Tx, row store.Schedule) 
 		ID: row.ID, Name: row.Name, Typed: row.Typed, Rule: row.Rule, Listens: row.Listens, Once: row.Once, Next: row.Next, Reached: row.Reached,
 		Conversation: row.Conversation, Template: row.Template, Project: row.Project, Lost: row.Lost,
 		Ceiling: row.Ceiling, CheckCommand: row.CheckCommand, CheckSeconds: row.CheckSeconds,
-		State: row.State, Reason: row.Reason, Failures: row.Failures, Finished: row.Finished, Text: row.Text,
+		State: row.State, Former: row.Former, Reason: row.Reason, Failures: row.Failures, Finished: row.Finished, Text: row.Text,
 	})
 }
 

@@ -55,6 +55,18 @@ func aim(ctx context.Context, q *store.Queries, row *store.Schedule, to wire.Des
 	return nil
 }
 
+// retarget is aim for an edit, which may give nothing, or only another tab of the same thread.
+func retarget(ctx context.Context, q *store.Queries, row *store.Schedule, to wire.Destination) error {
+	if to == (wire.Destination{}) {
+		return nil
+	}
+	if to.Thread == "" && to.NewThread == nil {
+		tab, _ := q.GetConversation(ctx, row.Conversation.String)
+		to.Thread = tab.Thread.ID
+	}
+	return aim(ctx, q, row, to)
+}
+
 // checkTarget refuses a schedule whose target can take no run.
 func checkTarget(ctx context.Context, q *store.Queries, row store.Schedule) error {
 	if row.Lost != "" {
@@ -97,13 +109,15 @@ func (s *Schedules) prepare(ctx context.Context, run store.ScheduleRun) error {
 	})
 }
 
-// failStranded fails each run whose new worktree could not be set up. Its prompt would wait
-// for an owner who does not know of that thread, and hold up every later run.
+// failStranded fails each run whose new worktree could not be set up. Left to wait for
+// the owner, its prompt would hold up every later run.
 func (s *Schedules) failStranded(ctx context.Context) error {
 	stranded, err := s.store.RunsBehindFailedSetups(ctx)
 	for _, found := range stranded {
 		err = errors.Join(err, s.advance(ctx, found.ScheduleRun, func(tx *store.Tx, _ store.Schedule, run store.ScheduleRun) error {
-			return cmp.Or(conversation.Unqueue(ctx, tx, run.Prompt), s.conclude(ctx, tx, failed(run, found.Problem)))
+			// The run's item in the inbox takes the place of the setup's own.
+			place, err := tx.PlaceOfPrompt(ctx, run.Prompt)
+			return cmp.Or(err, tx.DismissSetupFailure(ctx, place.Conversation), conversation.Unqueue(ctx, tx, run.Prompt), s.conclude(ctx, tx, failed(run, found.Problem)))
 		}))
 	}
 	return err

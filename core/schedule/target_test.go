@@ -66,8 +66,10 @@ func TestAScheduleWhoseTargetIsGoneSaysWhereItRan(t *testing.T) {
 		}
 		refused(t, bed, wire.ResumeSchedule, id, "is gone")
 		refused(t, bed, wire.RunSchedule, wire.RunRequest{ByID: id}, "is gone")
+		testbed.Call(bed, wire.CancelSchedule, id)
+		undone := testbed.Call(bed, wire.ResumeSchedule, id)
 		moved := testbed.Call(bed, wire.EditSchedule, wire.ScheduleEdit{ByID: id, Destination: into(home)})
-		if !moved.Paused || moved.Unavailable != "" || testbed.Call(bed, wire.ResumeSchedule, id).Next == nil {
+		if !undone.Paused || !moved.Paused || moved.Unavailable != "" || testbed.Call(bed, wire.ResumeSchedule, id).Next == nil {
 			t.Errorf("%s: %+v", target, moved)
 		}
 	}

@@ -340,6 +340,7 @@ type Schedule struct {
 	CheckCommand string
 	CheckSeconds int64
 	State        wire.ScheduleState
+	Former       wire.ScheduleState
 	Reason       string
 	Failures     int64
 	Finished     int64

@@ -148,7 +148,7 @@ func (q *Queries) CountSchedules(ctx context.Context) (ScheduleCount, error) {
 }
 
 const describeSchedules = `-- name: DescribeSchedules :many
-SELECT s.seq, s.id, s."key", s.author, s.lineage, s.name, s.typed, s.rule, s.listens, s.once, s.next, s.reached, s.conversation, s.template, s.project, s.lost, s.ceiling, s.check_command, s.check_seconds, s.state, s.reason, s.failures, s.finished, s.place, s.text, c.thread, c.title AS tab_title, c.harness, t.title AS thread_title, t.archived, j.name AS project_name,
+SELECT s.seq, s.id, s."key", s.author, s.lineage, s.name, s.typed, s.rule, s.listens, s.once, s.next, s.reached, s.conversation, s.template, s.project, s.lost, s.ceiling, s.check_command, s.check_seconds, s.state, s.former, s.reason, s.failures, s.finished, s.place, s.text, c.thread, c.title AS tab_title, c.harness, t.title AS thread_title, t.archived, j.name AS project_name,
   EXISTS (SELECT 1 FROM conversations o WHERE o.thread = c.thread AND o.id <> c.id) AS tabbed,
   CAST(coalesce((SELECT u.stage FROM schedule_runs u WHERE u.schedule = s.id AND u.stage <> 'done' ORDER BY u.seq LIMIT 1), '') AS TEXT) AS open_stage,
   CAST(coalesce(r.started, 0) AS INTEGER) AS started, CAST(coalesce(r.outcome, '') AS TEXT) AS last_outcome
@@ -211,6 +211,7 @@ func (q *Queries) DescribeSchedules(ctx context.Context, ids []string) ([]Descri
 			&i.Schedule.CheckCommand,
 			&i.Schedule.CheckSeconds,
 			&i.Schedule.State,
+			&i.Schedule.Former,
 			&i.Schedule.Reason,
 			&i.Schedule.Failures,
 			&i.Schedule.Finished,
@@ -250,7 +251,7 @@ func (q *Queries) DismissScheduleFailures(ctx context.Context, schedule string) 
 }
 
 const getSchedule = `-- name: GetSchedule :one
-SELECT seq, id, "key", author, lineage, name, typed, rule, listens, once, next, reached, conversation, template, project, lost, ceiling, check_command, check_seconds, state, reason, failures, finished, place, text FROM schedules WHERE id = ?
+SELECT seq, id, "key", author, lineage, name, typed, rule, listens, once, next, reached, conversation, template, project, lost, ceiling, check_command, check_seconds, state, former, reason, failures, finished, place, text FROM schedules WHERE id = ?
 `
 
 func (q *Queries) GetSchedule(ctx context.Context, id string) (Schedule, error) {
@@ -277,6 +278,7 @@ func (q *Queries) GetSchedule(ctx context.Context, id string) (Schedule, error) 
 		&i.CheckCommand,
 		&i.CheckSeconds,
 		&i.State,
+		&i.Former,
 		&i.Reason,
 		&i.Failures,
 		&i.Finished,
@@ -577,7 +579,7 @@ func (q *Queries) RunsBehindFailedSetups(ctx context.Context) ([]RunsBehindFaile
 
 const saveSchedule = `-- name: SaveSchedule :exec
 UPDATE schedules SET name = ?, typed = ?, rule = ?, listens = ?, once = ?, next = ?, reached = ?, conversation = ?, template = ?, project = ?, lost = ?,
-  ceiling = ?, check_command = ?, check_seconds = ?, state = ?, reason = ?, failures = ?, finished = ?, text = ?
+  ceiling = ?, check_command = ?, check_seconds = ?, state = ?, former = ?, reason = ?, failures = ?, finished = ?, text = ?
 WHERE id = ?
 `
 
@@ -597,6 +599,7 @@ type SaveScheduleParams struct {
 	CheckCommand string
 	CheckSeconds int64
 	State        wire.ScheduleState
+	Former       wire.ScheduleState
 	Reason       string
 	Failures     int64
 	Finished     int64
@@ -621,6 +624,7 @@ func (q *Queries) SaveSchedule(ctx context.Context, arg SaveScheduleParams) erro
 		arg.CheckCommand,
 		arg.CheckSeconds,
 		arg.State,
+		arg.Former,
 		arg.Reason,
 		arg.Failures,
 		arg.Finished,
@@ -769,7 +773,7 @@ func (q *Queries) ScheduleRunsAt(ctx context.Context, stage wire.RunStage, limit
 }
 
 const soonestSchedules = `-- name: SoonestSchedules :many
-SELECT seq, id, "key", author, lineage, name, typed, rule, listens, once, next, reached, conversation, template, project, lost, ceiling, check_command, check_seconds, state, reason, failures, finished, place, text FROM schedules WHERE place > 0 AND place <= ?1 ORDER BY place, seq LIMIT ?2
+SELECT seq, id, "key", author, lineage, name, typed, rule, listens, once, next, reached, conversation, template, project, lost, ceiling, check_command, check_seconds, state, former, reason, failures, finished, place, text FROM schedules WHERE place > 0 AND place <= ?1 ORDER BY place, seq LIMIT ?2
 `
 
 func (q *Queries) SoonestSchedules(ctx context.Context, until int64, most int64) ([]Schedule, error) {
@@ -802,6 +806,7 @@ func (q *Queries) SoonestSchedules(ctx context.Context, until int64, most int64)
 			&i.CheckCommand,
 			&i.CheckSeconds,
 			&i.State,
+			&i.Former,
 			&i.Reason,
 			&i.Failures,
 			&i.Finished,

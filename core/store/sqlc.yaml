@@ -28,6 +28,7 @@ sql:
           - { column: "inbox.answer", go_type: osmia/core/wire.Answer }
           - { column: "rules.effect", go_type: osmia/core/wire.Effect }
           - { column: "schedules.state", go_type: osmia/core/wire.ScheduleState }
+          - { column: "schedules.former", go_type: osmia/core/wire.ScheduleState }
           - { column: "schedule_runs.cause", go_type: osmia/core/wire.RunCause }
           - { column: "schedule_runs.stage", go_type: osmia/core/wire.RunStage }
           - { column: "schedule_runs.turn", go_type: osmia/core/wire.Outcome }

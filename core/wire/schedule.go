@@ -9,7 +9,7 @@ var (
 	GetSchedule     = op[ByID, Schedule]("schedule.get", AgentsToo, "Describe a schedule.")
 	EditSchedule    = op[ScheduleEdit, Schedule]("schedule.edit", OwnerOnly, "Change a schedule. A paused one stays paused.")
 	PauseSchedule   = op[ByID, Schedule]("schedule.pause", OwnerOnly, "Pause a schedule, and withdraw a run that has not begun.")
-	ResumeSchedule  = op[ByID, Schedule]("schedule.resume", OwnerOnly, "Resume a paused or removed schedule from its next time.")
+	ResumeSchedule  = op[ByID, Schedule]("schedule.resume", OwnerOnly, "Resume a paused schedule from its next time, or bring a removed one back as it was.")
 	CancelSchedule  = op[ByID, Schedule]("schedule.cancel", OwnerOnly, "Remove a schedule, and withdraw a run that has not begun. schedule.resume undoes it.")
 	RunSchedule     = op[RunRequest, ScheduleRun]("schedule.run", OwnerOnly, "Run a schedule now, without moving its next time. If a run already waits, return that one.")
 	ListRuns        = op[RunQuery, []ScheduleRun]("schedule.runs", AgentsToo, "List a schedule's runs, the latest first.")

@@ -20,6 +20,7 @@ CREATE TABLE schedules (
   check_command TEXT NOT NULL,
   check_seconds INTEGER NOT NULL,
   state         TEXT NOT NULL DEFAULT 'pending', -- or 'paused', 'done' or 'cancelled'
+  former        TEXT NOT NULL DEFAULT '', -- the state that it was removed in
   reason        TEXT NOT NULL DEFAULT '', -- for a pause
   failures      INTEGER NOT NULL DEFAULT 0,
   finished      INTEGER NOT NULL DEFAULT 0,

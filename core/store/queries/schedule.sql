@@ -4,7 +4,7 @@ VALUES (?, ?, ?, ?, '', '', x'', FALSE, 0, 'ask', '', 0, '');
 
 -- name: SaveSchedule :exec
 UPDATE schedules SET name = ?, typed = ?, rule = ?, listens = ?, once = ?, next = ?, reached = ?, conversation = ?, template = ?, project = ?, lost = ?,
-  ceiling = ?, check_command = ?, check_seconds = ?, state = ?, reason = ?, failures = ?, finished = ?, text = ?
+  ceiling = ?, check_command = ?, check_seconds = ?, state = ?, former = ?, reason = ?, failures = ?, finished = ?, text = ?
 WHERE id = ?;
 
 -- name: ScheduleByKey :one

@@ -1890,7 +1890,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Resume a paused or removed schedule from its next time.
+         * Resume a paused schedule from its next time, or bring a removed one back as it was.
          * @description For the owner only.
          */
         post: operations["schedule.resume"];
