@@ -112,7 +112,7 @@ func (b *Board) next(now time.Time) Line {
 	if first == nil || first.Next == nil {
 		return Line{}
 	}
-	return Line{Label: "Next run " + when(*first.Next, now) + ": " + Plain(first.Title, titleLength), Route: "/scheduled/" + first.ID}
+	return Line{Label: "Next run " + when(*first.Next, now) + ": " + Plain(first.Title, titleLength), Route: scheduleRoute(first.ID)}
 }
 
 func stateFormat(state wire.State) string {
@@ -131,3 +131,5 @@ func stateFormat(state wire.State) string {
 }
 
 func threadRoute(id string) string { return "/thread/" + id }
+
+func scheduleRoute(id string) string { return "/scheduled/" + id }

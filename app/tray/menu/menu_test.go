@@ -108,6 +108,38 @@ func TestANotificationSaysWhatIsWanted(t *testing.T) {
 	}
 }
 
+func TestANotificationLeadsSomewhereWithoutAThread(t *testing.T) {
+	for want, item := range map[string]wire.InboxItem{
+		"/scheduled/s": {Kind: wire.InboxFailure, Schedule: "s"},
+		"/scheduled/t": {Kind: wire.InboxFailure, Schedule: "t", Thread: "a"},
+		"/thread/a":    {Kind: wire.InboxFailure, Thread: "a"},
+		"/inbox":       {Kind: wire.InboxQuestion},
+	} {
+		item.Time = now
+		if fresh, _ := NewNews(now).Update(NewBoard(wire.Overview{Inbox: []wire.InboxItem{item}})); len(fresh) != 1 || fresh[0].Route != want {
+			t.Errorf("got %+v, want %q", fresh, want)
+		}
+	}
+}
+
+func TestTheNextRunFollowsARepeatingSchedule(t *testing.T) {
+	board := NewBoard(wire.Overview{})
+	for _, step := range []struct {
+		agenda *wire.Agenda
+		want   string
+	}{
+		{&wire.Agenda{Soonest: &wire.Schedule{Title: "digest", Next: &now}}, "Next run now: digest"},
+		{nil, "Next run now: digest"},
+		{&wire.Agenda{Soonest: &wire.Schedule{Title: "digest", Next: new(now.AddDate(0, 0, 1))}}, "Next run tomorrow at " + now.Format("15:04") + ": digest"},
+		{&wire.Agenda{Paused: 1}, ""},
+	} {
+		board.Apply([]wire.Event{{Topic: wire.TopicSchedule, Agenda: step.agenda}})
+		if got := board.Menu(now).Next.Label; got != step.want {
+			t.Errorf("got %q, want %q", got, step.want)
+		}
+	}
+}
+
 func TestEachItemIsAnnouncedOnce(t *testing.T) {
 	board, news := NewBoard(wire.Overview{}), NewNews(now)
 	board.Apply([]wire.Event{asked("old", now.Add(-time.Minute)), asked("new", now)})

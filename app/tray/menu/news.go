@@ -45,8 +45,20 @@ func (n *News) Update(board *Board) (fresh []notify.Notification, settled []stri
 			ID:    id,
 			Title: title(item.ThreadTitle),
 			Body:  leads[item.Kind] + Plain(item.Summary, 200),
-			Route: threadRoute(item.Thread),
+			Route: itemRoute(item),
 		})
 	}
 	return fresh, settled
+}
+
+// itemRoute leads to where an item is best understood. A schedule's page has the run, its check and a link to its turn.
+func itemRoute(item wire.InboxItem) string {
+	switch {
+	case item.Schedule != "" && item.Kind == wire.InboxFailure:
+		return scheduleRoute(item.Schedule)
+	case item.Thread == "":
+		return "/inbox"
+	default:
+		return threadRoute(item.Thread)
+	}
 }
