@@ -101,7 +101,7 @@ test("a callback shows as a card, can be cancelled, and is marked when it fires"
   const page = await lab.open(`#/thread/${id}`);
   await send(page, "!callback in 30 minutes | water the plants");
   const card = page.getByRole("group", { name: "Schedule" }).filter({ hasText: "water the plants" });
-  await card.getByText(/in \d\d min/).waitFor();
+  await card.getByText(/In \d\d min/).waitFor();
   await button(card, "Cancel").click();
   await card.getByText("Cancelled").waitFor();
 
@@ -112,7 +112,7 @@ test("a callback shows as a card, can be cancelled, and is marked when it fires"
     .getByText(/Scheduled ·/)
     .waitFor();
   await sidebar(page).getByRole("link", { name: "Scheduled" }).click();
-  await expect.poll(() => page.getByRole("region", { name: "Past" }).getByRole("group").count()).toBe(2);
+  await page.getByRole("listitem").filter({ hasText: "Back again." }).getByText("Done", { exact: true }).waitFor();
 });
 
 test("a thread is renamed, archived with undo and deleted from its menu", async () => {

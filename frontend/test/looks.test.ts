@@ -32,7 +32,7 @@ test("axe finds nothing serious on any screen in either theme", async () => {
 
   for (const [route, sign] of Object.entries({
     "#/inbox": "Try again",
-    "#/scheduled": "Upcoming",
+    "#/scheduled": "Next and last run",
     "#/settings": "Scripted",
     "#/settings/rules": "rm *",
     "#/settings/history": "Allowed by",

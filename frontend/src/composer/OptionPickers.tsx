@@ -1,6 +1,7 @@
 import { Gauge, ListChecks, RotateCw, Zap, type LucideIcon } from "lucide-react";
 import type { HarnessKind } from "../api/types";
 import { Button } from "../ui/Button";
+import { capital } from "../ui/format";
 import { Picker, type Choice } from "../ui/Menu";
 import { Tag } from "../ui/Tag";
 import type { Offer, Options } from "./offer";
@@ -60,8 +61,6 @@ export function ModelPickers({ kind, offer, options, onChange }: Props & { offer
     </>
   );
 }
-
-const capital = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 
 /** A harness takes more models than it lists, so the chosen one may have to be added. */
 function modelChoices({ models, model }: Offer, chosen = ""): Choice<string>[] {

@@ -14,7 +14,7 @@ export interface Draft {
 type Shelf = Pick<Storage, "getItem" | "setItem" | "removeItem">;
 
 /** An idempotency key. randomUUID is missing outside secure contexts, such as the native window's. */
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 const fresh = (text = "", files: Attachment[] = []): Draft => ({ text, files, id: newKey(), key: newKey() });
 

@@ -22,6 +22,7 @@ import { findAction } from "../find/finding";
 import { addFolder, draftIn, grantAction, otherWaysToAdd, projectHref } from "../project/actions";
 import { runnable } from "../project/run";
 import { openRewind } from "../rewind/open";
+import { scheduleAction } from "../schedule/draft";
 import { themes } from "../settings/themes";
 import { shortcut, toggleSidebar } from "../shell/layout";
 import {
@@ -50,6 +51,8 @@ export function paletteActions(projects: Project[], open: Thread | undefined, ki
     { label: "Scheduled", icon: Clock, run: () => navigate("#/scheduled") },
     { label: "Usage", icon: ChartColumn, run: () => navigate("#/usage") },
     { label: "Budgets", icon: Wallet, run: () => navigate(budgetsHref) },
+    // An open thread has its own, which runs there.
+    ...(open && !open.archived ? [] : [scheduleAction()]),
     { label: "Archived threads", icon: Archive, run: () => navigate("#/archived") },
     importAction,
     { label: "Settings", icon: Settings, keys: shortcut("settings"), run: () => navigate("#/settings") },

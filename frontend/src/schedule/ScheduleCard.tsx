@@ -1,62 +1,65 @@
-import { Check, Clock, Pause, TriangleAlert, X } from "lucide-react";
-import type { ReactNode } from "react";
-import { useAction } from "../api/queries";
+import { hasCode } from "../api/client";
+import { useAction, useCall } from "../api/queries";
 import type { Item, Schedule } from "../api/types";
-import { useThread } from "../state/store";
+import { navigate, scheduleHref } from "../state/route";
 import { Button } from "../ui/Button";
-import { clock } from "../ui/format";
-import { useNow } from "../ui/useNow";
-import { useFresh } from "./useFresh";
-import { canCancel, isUpcoming, scheduleWords } from "./words";
+import { Mark } from "./Mark";
+import { useCountdown } from "./useCountdown";
+import { obstacleOf, stateWords, whenWords } from "./words";
 
 /** A schedule where the transcript announced it, in its present state. */
 export function ScheduleCard({ item }: { item: Item }) {
-  const schedule = useFresh("schedule.get", { id: item.schedule ?? "" });
+  const { data: schedule, error } = useCall("schedule.get", { id: item.schedule ?? "" });
   return (
     <div className="py-2">
-      <div className="card">
+      <div role="group" aria-label="Schedule" className="card flex min-h-15 items-center gap-3 py-2.5 pr-3 pl-2.5">
         {schedule ? (
-          <ScheduleLine schedule={schedule}>Callback</ScheduleLine>
+          <Summary schedule={schedule} />
         ) : (
-          <p className="px-3.5 py-2.5 text-muted">Callback: {item.text}</p>
+          <p className="line-clamp-2 pl-1 wrap-anywhere text-muted">
+            {hasCode(error, "not-found") ? "No longer scheduled" : "Scheduled"}: {item.text}
+          </p>
         )}
       </div>
     </div>
   );
 }
 
-function iconOf({ state, outcome }: Schedule) {
-  if (state === "done") return outcome === "completed" ? Check : TriangleAlert;
-  return state === "cancelled" ? X : state === "paused" ? Pause : Clock;
-}
-
-/** The children begin its second line. */
-export function ScheduleLine({ schedule, children }: { schedule: Schedule; children: ReactNode }) {
-  const { id, state } = schedule;
-  const now = useNow(state === "pending" ? 1000 : 60_000);
-  const archived = useThread(schedule.thread)?.archived;
-  const cancel = useAction("schedule.cancel");
-  const resume = useAction("schedule.resume");
-  const Icon = iconOf(schedule);
+function Summary({ schedule }: { schedule: Schedule }) {
+  const now = useCountdown(schedule.next);
+  const step = stepFor(schedule, now);
   return (
-    <div role="group" aria-label="Schedule" className="flex items-center gap-3 py-2.5 pr-3 pl-2.5">
-      <span
-        className={`grid size-9 shrink-0 place-items-center rounded-lg ${isUpcoming(schedule) ? "bg-accent/18 text-accent-ink" : "bg-hover text-muted"}`}
-      >
-        <Icon className="size-4" />
-      </span>
+    <>
+      <Mark schedule={schedule} className="size-9" />
       <div className="min-w-0 flex-1">
-        <p className="line-clamp-3 font-medium wrap-anywhere">{schedule.prompt.slice(0, 1000)}</p>
+        <p className="line-clamp-3 font-medium wrap-anywhere">{schedule.name ?? schedule.prompt.slice(0, 1000)}</p>
         <p className="text-sm wrap-anywhere text-muted">
-          {children} · {schedule.due ? clock(schedule.due, now) : schedule.words} · {scheduleWords(schedule, now)}
+          {whenWords(schedule)} · {stateWords(schedule, now)}
         </p>
       </div>
-      {state === "paused" && !archived && <Button onClick={() => resume.mutate({ id })}>Resume</Button>}
-      {canCancel(schedule) && (
-        <Button disabled={cancel.isPending} onClick={() => cancel.mutate({ id })}>
-          Cancel
+      <div className="flex gap-1.5 narrow:flex-col">
+        {step && <Step id={schedule.id} step={step} />}
+        <Button aria-label="View schedule" onClick={() => navigate(scheduleHref(schedule.id))}>
+          View
         </Button>
-      )}
-    </div>
+      </div>
+    </>
+  );
+}
+
+const steps = { "schedule.cancel": "Cancel", "schedule.pause": "Pause", "schedule.resume": "Resume" };
+
+function stepFor(schedule: Schedule, now: number): keyof typeof steps | undefined {
+  const { state, due } = schedule;
+  if (state === "paused") return obstacleOf(schedule, now) ? undefined : "schedule.resume";
+  if (state === "pending" || state === "queued") return due ? "schedule.cancel" : "schedule.pause";
+}
+
+function Step({ id, step }: { id: string; step: keyof typeof steps }) {
+  const action = useAction(step);
+  return (
+    <Button look="quiet" onClick={() => action.mutate({ id })}>
+      {steps[step]}
+    </Button>
   );
 }

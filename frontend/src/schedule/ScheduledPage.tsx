@@ -1,53 +1,42 @@
-import { Clock } from "lucide-react";
-import type { Schedule } from "../api/types";
-import { Page, Sheet } from "../shell/Page";
-import { threadHref } from "../state/route";
-import { useThread } from "../state/store";
-import { newThread } from "../thread/actions";
+import { SearchX } from "lucide-react";
+import { hasCode } from "../api/client";
+import { useCall } from "../api/queries";
+import { Page } from "../shell/Page";
+import { navigate } from "../state/route";
 import { Button } from "../ui/Button";
-import { Empty } from "../ui/Empty";
-import { Section } from "../ui/Section";
-import { ScheduleLine } from "./ScheduleCard";
-import { useFresh } from "./useFresh";
-import { isUpcoming } from "./words";
+import { Empty, Failed, Loading } from "../ui/Empty";
+import { Detail } from "./Detail";
+import { unsaved } from "./draft";
+import { Editor } from "./Editor";
+import { List } from "./List";
+import { NewMenu } from "./Starters";
 
-export function ScheduledPage() {
-  const schedules = useFresh("schedule.list", { group: "all" })?.schedules ?? [];
-  const past = schedules.filter((schedule) => !isUpcoming(schedule));
+export function ScheduledPage({ id, edit }: { id?: string; edit?: boolean }) {
+  if (id === unsaved) return <Editor />;
+  if (id) return <OneSchedule id={id} edit={edit} />;
   return (
-    <Page title="Scheduled">
-      {schedules.length === 0 ? (
-        <Empty icon={Clock} title="Nothing is scheduled" action={<Button onClick={newThread}>Start a thread</Button>}>
-          Tell an agent “in 30 minutes, run the tests”, and it will, even with the window closed.
-        </Empty>
-      ) : (
-        <Sheet>
-          <List title="Upcoming" schedules={schedules.filter(isUpcoming)} />
-          <List title="Past" schedules={past} />
-        </Sheet>
-      )}
+    <Page title="Scheduled" bar={<NewMenu />}>
+      <List />
     </Page>
   );
 }
 
-function List({ title, schedules }: { title: string; schedules: Schedule[] }) {
-  if (schedules.length === 0) return null;
+function OneSchedule({ id, edit }: { id: string; edit?: boolean }) {
+  const { data: schedule, error, refetch } = useCall("schedule.get", { id });
+  const gone = hasCode(error, "not-found");
+  if (schedule && !gone) return edit ? <Editor schedule={schedule} /> : <Detail schedule={schedule} />;
+  const back = <Button onClick={() => navigate("#/scheduled")}>All schedules</Button>;
   return (
-    <Section title={title}>
-      {schedules.map((schedule) => (
-        <Entry key={schedule.id} schedule={schedule} />
-      ))}
-    </Section>
-  );
-}
-
-function Entry({ schedule }: { schedule: Schedule }) {
-  const thread = useThread(schedule.thread);
-  return (
-    <ScheduleLine schedule={schedule}>
-      <a href={threadHref(schedule.thread)} className="underline decoration-faint/60 underline-offset-2 hover:text-ink">
-        {thread?.title || "New thread"}
-      </a>
-    </ScheduleLine>
+    <Page title="Scheduled">
+      {gone ? (
+        <Empty icon={SearchX} title="No such schedule" action={back}>
+          It may have been deleted.
+        </Empty>
+      ) : error ? (
+        <Failed title="This schedule did not load" message={error.message} retry={refetch} />
+      ) : (
+        <Loading label="Opening the schedule…" />
+      )}
+    </Page>
   );
 }

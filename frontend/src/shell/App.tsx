@@ -1,6 +1,5 @@
-import { lazy, Suspense, useLayoutEffect } from "react";
+import { useLayoutEffect } from "react";
 import { InboxPage } from "../inbox/InboxPage";
-import { ScheduledPage } from "../schedule/ScheduledPage";
 import { Sidebar } from "../sidebar/Sidebar";
 import { useMarkRead } from "../sidebar/unread";
 import { usePrefs } from "../state/prefs";
@@ -9,7 +8,7 @@ import { useStore } from "../state/store";
 import { NewThreadPage } from "../thread/NewThreadPage";
 import { ThreadPage } from "../thread/ThreadPage";
 import { Boundary } from "../ui/Boundary";
-import { Loading } from "../ui/Empty";
+import { lazy } from "../ui/lazy";
 import { useNarrow } from "../ui/media";
 import { ModalHost } from "../ui/Modal";
 import { Toaster } from "../ui/Toaster";
@@ -18,6 +17,7 @@ import { Doorstep } from "./Doorstep";
 import { useDrawer } from "./layout";
 
 const SettingsPage = lazy(async () => ({ default: (await import("../settings/SettingsPage")).SettingsPage }));
+const ScheduledPage = lazy(async () => ({ default: (await import("../schedule/ScheduledPage")).ScheduledPage }));
 const ArchivedPage = lazy(async () => ({ default: (await import("../sidebar/ArchivedPage")).ArchivedPage }));
 const ImportPage = lazy(async () => ({ default: (await import("../import/ImportPage")).ImportPage }));
 const ProjectPage = lazy(async () => ({ default: (await import("../project/ProjectPage")).ProjectPage }));
@@ -51,9 +51,7 @@ function Workspace() {
       {(narrow ? drawer : sidebar) && <Sidebar route={route} />}
       <main inert={narrow && drawer} className="flex min-w-0 flex-1 flex-col">
         <Boundary key={"id" in route ? route.id : route.page}>
-          <Suspense fallback={<Loading label="Opening…" />}>
-            <Screen route={route} />
-          </Suspense>
+          <Screen route={route} />
         </Boundary>
       </main>
       <ModalHost />
@@ -68,7 +66,7 @@ function Screen({ route }: { route: Route }) {
     case "inbox":
       return <InboxPage />;
     case "scheduled":
-      return <ScheduledPage />;
+      return <ScheduledPage id={route.id} edit={route.edit} />;
     case "settings":
       return <SettingsPage section={route.section} />;
     case "import":

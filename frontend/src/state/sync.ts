@@ -3,6 +3,7 @@ import { desktop } from "../api/desktop";
 import { queries } from "../api/queries";
 import { signIn, ticketProblem } from "../api/signIn";
 import type { Change, Conversation, Target, Thread } from "../api/types";
+import { refreshSchedules } from "../schedule/refresh";
 import { sentence } from "../ui/format";
 import { applyToLog, lastSeq, logFrom, withOlder } from "./log";
 import { applyToOverview, put } from "./overview";
@@ -61,6 +62,7 @@ function refollow() {
 function apply(batch: Change[], first: boolean, conversation: string | undefined) {
   const { overview, log, link } = getState();
   setState({ overview: batch.reduce(applyToOverview, overview) });
+  if (batch.some(({ topic }) => topic === "schedule")) void refreshSchedules();
   if (log && log.conversation === conversation) {
     setState({ log: batch.reduce(applyToLog, first ? { ...log, live: [], queue: [] } : log) });
   }

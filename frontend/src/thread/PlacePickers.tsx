@@ -15,7 +15,14 @@ function whereIn({ folders: [primary, ...others] }: Project) {
   return others.length > 0 ? `${primary}, and ${count(others.length, "more folder")}` : primary;
 }
 
-export function ProjectPicker({ projects, project }: { projects: Project[]; project?: Project }) {
+interface ProjectProps {
+  projects: Project[];
+  project?: Project;
+  /** By default the choice is for the next new thread. */
+  onChange?(project: string): void;
+}
+
+export function ProjectPicker({ projects, project, onChange }: ProjectProps) {
   return (
     <Picker
       label="Project"
@@ -24,8 +31,8 @@ export function ProjectPicker({ projects, project }: { projects: Project[]; proj
         ...byName(projects).map((one) => ({ value: one.id, label: one.name, icon: Folder, detail: whereIn(one) })),
         { value: "", label: "No project", icon: MessagesSquare, detail: privately },
       ]}
-      onChange={(project) => usePrefs.setState({ project })}
-      actions={[{ label: "Add project…", icon: FolderPlus, run: () => addProject() }]}
+      onChange={onChange ?? ((project) => usePrefs.setState({ project }))}
+      actions={onChange ? undefined : [{ label: "Add project…", icon: FolderPlus, run: () => addProject() }]}
     />
   );
 }

@@ -8,6 +8,7 @@ import { draftFor } from "../composer/draft";
 import { focusComposer } from "../composer/useField";
 import { contestActions } from "../contest/contest";
 import { exportActions } from "../export/actions";
+import { scheduleAction } from "../schedule/draft";
 import { shortcut } from "../shell/layout";
 import { toggleTerminal } from "../state/prefs";
 import { navigate, threadHref } from "../state/route";
@@ -59,6 +60,7 @@ export function threadActions(thread: Thread): Action[] {
       ? [{ label: "Run setup again", icon: RotateCw, run: () => call("worktree.setup", { thread: thread.id }) }]
       : []),
     limitAction(thread.id),
+    ...(thread.archived ? [] : [scheduleAction(thread)]),
     ...contestActions(thread),
     ...exportActions(thread),
     archiveAction(thread),

@@ -49,6 +49,8 @@ export const size = (bytes: number) =>
 
 export const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 
+export const capital = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
+
 export const baseName = (path: string) => path.split("/").findLast(Boolean) ?? path;
 
 /** Go words its errors in lower case with no full stop. */
