@@ -12,6 +12,7 @@ import {
 } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
 import type { Item, Tool } from "../api/types";
+import { Counts } from "../changes/diff/marks";
 import { Markdown } from "../markdown/Markdown";
 import { Button } from "../ui/Button";
 import { Spinner } from "../ui/Empty";
@@ -165,11 +166,6 @@ export function SubagentResult({ item }: { item: Item }) {
 }
 
 function EditSize({ input }: { input: string }) {
-  const { added, removed } = useMemo(() => editSize(input), [input]);
-  return (
-    <span className="flex shrink-0 gap-1.5 font-mono text-xs">
-      {added > 0 && <span className="text-good">+{added}</span>}
-      {removed > 0 && <span className="text-danger">−{removed}</span>}
-    </span>
-  );
+  const count = useMemo(() => editSize(input), [input]);
+  return <Counts count={count} />;
 }
