@@ -8,7 +8,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { expectAccessible } from "./axe";
 import { file, openPane, pane, refocus } from "./pane";
 import { makeRepository } from "./repository";
-import { button, rig, transcript } from "./rig";
+import { button, composer, rig, transcript } from "./rig";
 
 const lab = rig();
 
@@ -118,4 +118,13 @@ test("a phone keeps half of the title bar for the title, and has the terminal an
   await button(page, "Thread actions").click();
   await page.getByRole("menuitem", { name: "Toggle terminal" }).click();
   await page.getByRole("region", { name: "Terminal pane" }).waitFor({ state: "detached" });
+});
+
+test("the pane covers a conversation that would be too narrow beside it", async () => {
+  const repo = await makeRepository(lab.daemon, { "a.txt": "1\n" });
+  const { page } = await openPane(lab, repo.dir, { viewport: { width: 800, height: 780 } });
+  await button(page, "Close changes").waitFor();
+  await composer(page).waitFor({ state: "hidden" });
+  await button(page, "Hide sidebar").click();
+  await composer(page).waitFor();
 });

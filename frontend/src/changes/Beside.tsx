@@ -1,5 +1,5 @@
 import { FileDiff } from "lucide-react";
-import { useEffect, type ReactNode } from "react";
+import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from "react";
 import type { Thread } from "../api/types";
 import { usePickedFolder } from "../project/picked";
 import { holdsCommand, keyText } from "../tabs/keys";
@@ -7,7 +7,6 @@ import { Boundary } from "../ui/Boundary";
 import { IconButton } from "../ui/Button";
 import { Loading } from "../ui/Empty";
 import { lazy } from "../ui/lazy";
-import { useNarrow } from "../ui/media";
 import { Resizer } from "../ui/Resizer";
 import { changesKey } from "./commands";
 import { useLive, useRefreshes } from "./live";
@@ -61,22 +60,38 @@ export function ChangesButtons({ thread }: { thread: Thread }) {
 
 const minWidth = 340;
 
+function useWidth() {
+  const ref = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(innerWidth);
+  useLayoutEffect(() => {
+    const element = ref.current;
+    if (!element) return;
+    const measure = () => setWidth(element.clientWidth);
+    measure();
+    const sizes = new ResizeObserver(measure);
+    sizes.observe(element);
+    return () => sizes.disconnect();
+  }, []);
+  return [ref, width] as const;
+}
+
 /** Lays the Changes pane beside a conversation, or over it where there is no room for both. */
 export function Beside({ thread, children }: { thread: Thread; children: ReactNode }) {
   const folder = usePickedFolder(thread);
   const open = useOpen(thread);
-  const narrow = useNarrow();
-  const covers = useView((view) => view.full) || narrow;
+  const [frame, room] = useWidth();
+  const cramped = room < 2 * minWidth;
+  const covers = useView((view) => view.full) || cramped;
   const width = useView((view) => view.width);
   return (
-    <div className="relative flex min-h-0 flex-1">
+    <div ref={frame} className="relative flex min-h-0 flex-1">
       <div inert={open && covers} className={`flex min-w-0 flex-1 flex-col ${open && covers ? "invisible" : ""}`}>
         {children}
       </div>
       {open && (
         <aside
           aria-label="Changes"
-          style={covers ? undefined : { width, maxWidth: `max(50%, 100% - ${minWidth}px)` }}
+          style={covers ? undefined : { width, maxWidth: room - minWidth }}
           className={`flex flex-col bg-canvas ${covers ? "absolute inset-0" : "relative shrink-0 border-l border-line"}`}
         >
           {!covers && (
@@ -85,12 +100,12 @@ export function Beside({ thread, children }: { thread: Thread; children: ReactNo
               edge="left"
               size={width}
               min={minWidth}
-              max={Math.max(minWidth, (document.querySelector("main")?.clientWidth ?? innerWidth) - minWidth)}
+              max={room - minWidth}
               onResize={(width) => useView.setState({ width })}
             />
           )}
           <Boundary key={folder}>
-            <Pane thread={thread} folder={folder} />
+            <Pane thread={thread} folder={folder} cramped={cramped} />
           </Boundary>
         </aside>
       )}

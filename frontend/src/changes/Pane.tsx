@@ -17,7 +17,7 @@ import { focusComposer } from "../composer/useField";
 import { Button, IconButton } from "../ui/Button";
 import { Empty } from "../ui/Empty";
 import { ago, clock, count } from "../ui/format";
-import { useNarrow, useVisible } from "../ui/media";
+import { useVisible } from "../ui/media";
 import { grouped, MoreMenu, perform, Picker, type Choice } from "../ui/Menu";
 import { useNow } from "../ui/useNow";
 import { ThreadDiff } from "./DiffView";
@@ -35,9 +35,15 @@ const standingMillis = 10_000;
 /** It follows each change of the list, and so never competes with the first screen. */
 const rereadStanding = () => void queries.invalidateQueries({ queryKey: ["repo.standing"] }, { cancelRefetch: false });
 
-export default function Pane({ thread, folder }: { thread: Thread; folder: string }) {
+interface Props {
+  thread: Thread;
+  folder: string;
+  /** There is no room for the conversation beside it. */
+  cramped: boolean;
+}
+
+export default function Pane({ thread, folder, cramped }: Props) {
   const at = useMemo(() => ({ thread: thread.id, folder }), [thread.id, folder]);
-  const narrow = useNarrow();
   const full = useView((view) => view.full);
   const standing = useLive("repo.standing", at, standingMillis, false).data;
   const chosen = useScope(at);
@@ -49,13 +55,13 @@ export default function Pane({ thread, folder }: { thread: Thread; folder: strin
     toggleChanges(thread.id);
     focusComposer();
   }
-  const uncover = () => (narrow ? close() : useView.setState({ full: false }));
+  const uncover = () => (cramped ? close() : useView.setState({ full: false }));
   return (
     <Shown value={query}>
       <div className="flex h-10 shrink-0 items-center gap-0.5 border-b border-line pr-2 pl-1.5">
         <Scopes at={at} shown={query} standing={standing} />
         <PaneMenu at={at} standing={standing} />
-        {!narrow && (
+        {!cramped && (
           <IconButton
             label={full ? "Show the conversation" : "Fill the window"}
             icon={full ? Minimize2 : Maximize2}

@@ -20,7 +20,7 @@ export function Notice({
         <Icon className="mt-[3px] size-3.5 text-muted" />
         <span className="line-clamp-3 wrap-anywhere">{children}</span>
       </p>
-      {actions && <div className="flex gap-0.5">{actions}</div>}
+      {actions && <div className="flex flex-wrap justify-end gap-0.5">{actions}</div>}
     </div>
   );
 }
