@@ -71,6 +71,8 @@ test("a conflict is aborted, handed to the agent and continued, and the branch l
   await notice.getByText("The rebase has conflicts in 1 file.").waitFor();
   await button(notice, "Abort…").click();
   await button(page, "Abort").click();
+  // An open dialog hides the notice too, so its going proves nothing until the dialog has gone.
+  await page.getByRole("dialog").waitFor({ state: "detached" });
   await notice.waitFor({ state: "detached" });
   expect(await readFile(join(repo.dir, "a.txt"), "utf8")).toBe("ours\n");
 
