@@ -61,7 +61,7 @@ func (c *Changes) OpenEditor(ctx context.Context, in wire.EditorTarget) (none wi
 func (c *Changes) locate(ctx context.Context, in wire.EditorTarget) (string, error) {
 	k, err := c.open(ctx, in.FolderRef)
 	// A folder outside any repository opens too.
-	if !exists(k.folder) {
+	if !platform.Exists(k.folder) {
 		return "", err
 	}
 	if in.Path == "" {
@@ -71,7 +71,7 @@ func (c *Changes) locate(ctx context.Context, in wire.EditorTarget) (string, err
 	if err != nil {
 		return "", err
 	}
-	if path = filepath.Join(k.rootOf(in.Scope), path); !exists(path) {
+	if path = filepath.Join(k.rootOf(in.Scope), path); !platform.Exists(path) {
 		return "", wire.Errorf(wire.NotFound, "%.300s is not on disk; open the folder instead", in.Path)
 	}
 	return path, nil

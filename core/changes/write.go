@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"osmia/core/platform"
 	"osmia/core/wire"
 )
 
@@ -56,7 +56,7 @@ func write[T any](ctx context.Context, c *Changes, ref wire.FolderRef, in lane, 
 func edit[T any](ctx context.Context, c *Changes, ref wire.FolderRef, work func(context.Context, checkout) (T, error)) (T, error) {
 	return write(ctx, c, ref, here, func(ctx context.Context, k checkout) (none T, err error) {
 		lock := filepath.Join(k.gitDir(ctx), "index.lock")
-		for began := time.Now(); exists(lock); time.Sleep(lockPause) {
+		for began := time.Now(); platform.Exists(lock); time.Sleep(lockPause) {
 			if time.Since(began) > lockPatience {
 				return none, wire.Errorf(wire.Conflict, "another git is using this repository; try again when it is done or, if none is running, delete %s", lock)
 			}
@@ -67,11 +67,6 @@ func edit[T any](ctx context.Context, c *Changes, ref wire.FolderRef, work func(
 
 func (k checkout) gitDir(ctx context.Context) string {
 	return k.ask(ctx, "rev-parse", "--absolute-git-dir")
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // tail keeps the end of what is written to it.

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 	"unicode"
+
+	"osmia/core/wire"
 )
 
 // escapes matches whole CSI and OSC sequences. One that never ends loses only its ESC, so it swallows no text.
@@ -84,8 +86,5 @@ func moment(t time.Time) string {
 }
 
 func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
+	return wire.Counted(n, noun)
 }

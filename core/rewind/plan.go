@@ -171,7 +171,7 @@ func (p plan) cut(id string) conversation.Cut {
 	cut := conversation.Cut{ID: id, Seq: p.from(), Undo: p.undone, Files: len(p.folders) > 0}
 	switch {
 	case !p.Undo:
-		cut.Prompt, cut.Said = p.To, "Rewound "+counted(p.Removed, "prompt")
+		cut.Prompt, cut.Said = p.To, "Rewound "+wire.Counted(p.Removed, "prompt")
 	case p.undone.Undoes:
 		cut.Said = "Redid the rewind"
 	default:
@@ -182,15 +182,8 @@ func (p plan) cut(id string) conversation.Cut {
 		restored += len(f.restored)
 	}
 	if restored > 0 {
-		cut.Said += " and restored " + counted(restored, "file")
+		cut.Said += " and restored " + wire.Counted(restored, "file")
 	}
 	cut.Said += "."
 	return cut
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

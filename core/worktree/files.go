@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"osmia/core/git"
+	"osmia/core/platform"
 	"osmia/core/store"
 	"osmia/core/wire"
 )
@@ -98,7 +99,7 @@ func copyUncommitted(ctx context.Context, from git.Repo, root string) error {
 	defer func() { _ = target.Close() }()
 	// All go before any comes, since a file may have become a folder or the reverse.
 	for _, path := range paths {
-		if !exists(filepath.Join(from.Dir, path, ".git")) || !isFolder(filepath.Join(from.Dir, path)) {
+		if !platform.Exists(filepath.Join(from.Dir, path, ".git")) || !isFolder(filepath.Join(from.Dir, path)) {
 			_ = target.RemoveAll(path)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"osmia/core/git"
+	"osmia/core/platform"
 	"osmia/core/store"
 	"osmia/core/wire"
 	"osmia/core/workspace"
@@ -21,7 +22,7 @@ func (w *Worktrees) CheckDisposable(ctx context.Context, id string) error {
 	if !last {
 		return err
 	}
-	if exists(filepath.Join(entryOf(row), "locked")) {
+	if platform.Exists(filepath.Join(entryOf(row), "locked")) {
 		return wire.Errorf(wire.Conflict, "the worktree has been locked; run `git worktree unlock .` in %s, or delete the thread with --force", row.Root)
 	}
 	losses, err := w.losses(ctx, row)
@@ -62,7 +63,7 @@ func (w *Worktrees) losses(ctx context.Context, row store.Worktree) (losses []st
 }
 
 func strandedCommits(ctx context.Context, repo git.Repo, row store.Worktree) (losses []string, err error) {
-	if !exists(row.Repository) {
+	if !platform.Exists(row.Repository) {
 		return nil, nil
 	}
 	// The worktree's HEAD counts too: it may be detached, as in a rebase.
@@ -70,7 +71,7 @@ func strandedCommits(ctx context.Context, repo git.Repo, row store.Worktree) (lo
 	listed, err := repo.Run(ctx, slices.Concat([]string{"rev-list", "--ignore-missing", "--topo-order"}, tips,
 		[]string{"--not", "--exclude=" + row.Branch, "--branches", "--remotes", "--tags", "--"})...)
 	if commits := strings.Fields(listed); len(commits) > 0 && !squashed(ctx, repo, row, tips) {
-		losses = append(losses, count(len(commits), "commit")+" neither merged nor pushed")
+		losses = append(losses, wire.Counted(len(commits), "commit")+" neither merged nor pushed")
 	}
 	return losses, err
 }
@@ -91,7 +92,7 @@ func (w *Worktrees) lossesInFolder(ctx context.Context, row store.Worktree) (los
 		if len(paths) > 3 {
 			shown += ", …"
 		}
-		losses = append(losses, fmt.Sprintf("%s (%s)", count(len(paths), "uncommitted file"), shown))
+		losses = append(losses, fmt.Sprintf("%s (%s)", wire.Counted(len(paths), "uncommitted file"), shown))
 	}
 	listed, err := tree.List(ctx, "worktree", "list", "--porcelain", "-z")
 	if err != nil {
@@ -99,7 +100,7 @@ func (w *Worktrees) lossesInFolder(ctx context.Context, row store.Worktree) (los
 	}
 	// Harnesses make these for their helpers, often in an ignored folder.
 	for _, line := range listed {
-		if inner, ok := strings.CutPrefix(line, "worktree "+row.Root+"/"); ok && exists(filepath.Join(row.Root, inner)) {
+		if inner, ok := strings.CutPrefix(line, "worktree "+row.Root+"/"); ok && platform.Exists(filepath.Join(row.Root, inner)) {
 			losses = append(losses, "the worktree "+inner+" inside it")
 		}
 	}
@@ -113,7 +114,7 @@ func (w *Worktrees) lossesInFolder(ctx context.Context, row store.Worktree) (los
 // unsaved lists the files that exist only here. A preserved one counts, ignored or not, unless the source has the same.
 func unsaved(ctx context.Context, tree git.Repo, row store.Worktree) ([]string, error) {
 	paths, err := uncommitted(ctx, tree)
-	if err != nil || !exists(row.Dir) {
+	if err != nil || !platform.Exists(row.Dir) {
 		return paths, err
 	}
 	config, _ := workspace.ReadConfig(row.Source)
@@ -154,11 +155,4 @@ func squashed(ctx context.Context, repo git.Repo, row store.Worktree, tips []str
 			return merged != tree || !git.Exited(changes, 1)
 		})
 	})
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"osmia/core/git"
+	"osmia/core/platform"
 	"osmia/core/store"
 	"osmia/core/wire"
 	"osmia/core/workspace"
@@ -66,7 +67,7 @@ func (w *Worktrees) shared(ctx context.Context, row store.Worktree) (git.Repo, e
 // trusted runs git in the owner's folder, while there is one, and says where its hooks are.
 // A relative core.hooksPath would otherwise mean those of whatever branch the worktree has.
 func (w *Worktrees) trusted(ctx context.Context, row store.Worktree) (repo git.Repo, hooks string, err error) {
-	if repo, err = w.Git.At(ctx, row.Source); !exists(row.Source) {
+	if repo, err = w.Git.At(ctx, row.Source); !platform.Exists(row.Source) {
 		repo = repo.In(row.Repository)
 	}
 	if err == nil {

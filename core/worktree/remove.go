@@ -125,7 +125,7 @@ func (w *Worktrees) erase(row store.Worktree) error {
 			moved = filepath.Join(entry, moved)
 		}
 		// After `git worktree move` it is the owner's.
-		if exists(moved) && !isFolder(moved) {
+		if platform.Exists(moved) && !isFolder(moved) {
 			return nil
 		}
 	}

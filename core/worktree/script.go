@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"osmia/core/platform"
 	"osmia/core/store"
 	"osmia/core/terminal"
 	"osmia/core/wire"
@@ -149,7 +150,7 @@ func (w *Worktrees) closeSetup(ctx context.Context, row store.Worktree) {
 
 func (w *Worktrees) present(ctx context.Context, id, thread string) (store.Worktree, error) {
 	row, err := w.Store.GetWorktree(ctx, id)
-	if err == nil && !exists(filepath.Join(row.Root, ".git")) {
+	if err == nil && !platform.Exists(filepath.Join(row.Root, ".git")) {
 		err = Missing(thread)
 	}
 	return row, err
@@ -164,7 +165,7 @@ func Missing(thread string) error {
 func (w *Worktrees) tearDown(ctx context.Context, row store.Worktree, thread string) error {
 	if row.Teardown == "" {
 		config, _ := workspace.ReadConfig(row.Source)
-		if config.Scripts.Teardown == "" || !exists(row.Dir) {
+		if config.Scripts.Teardown == "" || !platform.Exists(row.Dir) {
 			return nil
 		}
 		row.Teardown, row.Deadline = store.NewID(), time.Now().Add(timeLimit(config)).UnixMilli()

@@ -8,13 +8,14 @@ import (
 	"slices"
 
 	"osmia/core/git"
+	"osmia/core/platform"
 )
 
 type submodule struct{ name, path string }
 
 // submodules lists those that are checked out, one level down.
 func submodules(ctx context.Context, checkout git.Repo) (found []submodule, err error) {
-	if !exists(filepath.Join(checkout.Dir, ".gitmodules")) {
+	if !platform.Exists(filepath.Join(checkout.Dir, ".gitmodules")) {
 		return nil, nil
 	}
 	listed, err := checkout.List(ctx, "submodule", "--quiet", "foreach", `printf '%s\0%s\0' "$name" "$sm_path"`)
@@ -55,7 +56,7 @@ func fillSubmodule(ctx context.Context, tree, original git.Repo, module submodul
 		return err
 	}
 	_, failure := tree.Run(ctx, append([]string{"-c", "protocol.file.allow=always", "-c", "submodule." + module.name + ".url=" + original.Dir}, update...)...)
-	if url, _ := original.Run(ctx, "config", "remote.origin.url"); url != "" && exists(filepath.Join(copied.Dir, ".git")) {
+	if url, _ := original.Run(ctx, "config", "remote.origin.url"); url != "" && platform.Exists(filepath.Join(copied.Dir, ".git")) {
 		if _, err := copied.Run(ctx, "config", "remote.origin.url", url); err != nil {
 			return err
 		}
@@ -72,7 +73,7 @@ func carrySubmodules(ctx context.Context, from git.Repo, root string) error {
 	modules, err := submodules(ctx, from)
 	for _, module := range modules {
 		original, copied := from.In(filepath.Join(from.Dir, module.path)), from.In(filepath.Join(root, module.path))
-		if !exists(filepath.Join(copied.Dir, ".git")) {
+		if !platform.Exists(filepath.Join(copied.Dir, ".git")) {
 			continue
 		}
 		head, err := original.Run(ctx, "rev-parse", "HEAD")

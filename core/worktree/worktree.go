@@ -6,9 +6,7 @@ package worktree
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"log/slog"
-	"os"
 	"path/filepath"
 	"sync"
 
@@ -109,15 +107,10 @@ func (w *Worktrees) State(ctx context.Context, id string) (wire.WorktreeState, e
 
 // stateOf looks at the disk, since nothing announces a removal by hand.
 func stateOf(stored wire.WorktreeState, root string) wire.WorktreeState {
-	if stored != wire.WorktreeMaking && !exists(filepath.Join(root, ".git")) {
+	if stored != wire.WorktreeMaking && !platform.Exists(filepath.Join(root, ".git")) {
 		return wire.WorktreeMissing
 	}
 	return stored
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // save commits how a worktree stands, and has the prompts that wait for it look again.
