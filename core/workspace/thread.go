@@ -95,7 +95,8 @@ func (w Workspaces) FoldersOf(ctx context.Context, place wire.Place) ([]string, 
 	return w.Store.ThreadFolders(ctx, id)
 }
 
-// ownFolder is the private folder that would go with a thread, or empty. A fork shares its original's.
+// ownFolder is the private folder that would go with a thread, or empty. A fork shares its original's,
+// and one that another thread or a project has been given stays.
 func (w Workspaces) ownFolder(ctx context.Context, thread store.Thread) (string, error) {
 	if !thread.Private {
 		return "", nil
@@ -103,6 +104,9 @@ func (w Workspaces) ownFolder(ctx context.Context, thread store.Thread) (string,
 	// Its name is a thread's id, so any path that holds that is the folder or lies under it.
 	name := filepath.Base(thread.Folders[0])
 	if sharers, err := w.Store.CountSharers(ctx, name, thread.ID); err != nil || sharers > 0 {
+		return "", err
+	}
+	if project, err := projectUsing(ctx, w.Store.Queries, thread.Folders[0]); err != nil || project != "" {
 		return "", err
 	}
 	return w.privateFolder(name), nil
@@ -125,7 +129,7 @@ func (w Workspaces) CheckDisposable(ctx context.Context, thread store.Thread) er
 	return err
 }
 
-// Dispose removes the folder that Prepare made for a thread, unless another thread works there.
+// Dispose removes the folder that Prepare made for a thread, unless another thread or a project has it.
 func (w Workspaces) Dispose(ctx context.Context, thread store.Thread) error {
 	dir, err := w.ownFolder(ctx, thread)
 	if dir == "" {

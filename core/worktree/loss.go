@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -25,8 +26,21 @@ func (w *Worktrees) CheckDisposable(ctx context.Context, id string) error {
 	if platform.Exists(filepath.Join(entryOf(row), "locked")) {
 		return wire.Errorf(wire.Conflict, "the worktree has been locked; run `git worktree unlock .` in %s, or delete the thread with --force", row.Root)
 	}
+	if user, err := w.otherUser(ctx, row); user != "" || err != nil {
+		return cmp.Or(err, error(wire.Errorf(wire.Conflict,
+			"%s has a folder in the thread's worktree; take that folder from it first, or delete the thread with --force, which leaves the worktree in place", user)))
+	}
 	losses, err := w.losses(ctx, row)
 	return refusal(row, losses, err)
+}
+
+// otherUser names a project or a thread that has been given a folder in a worktree which has at most one thread of its own.
+func (w *Worktrees) otherUser(ctx context.Context, row store.Worktree) (string, error) {
+	own, err := w.Store.WorktreeThreads(ctx, store.Optional(row.ID))
+	if err != nil || !platform.Exists(row.Root) {
+		return "", err
+	}
+	return workspace.OtherUser(ctx, w.Store.Queries, row.Root, cmp.Or(own...))
 }
 
 func refusal(row store.Worktree, losses []string, err error) error {
@@ -108,12 +122,20 @@ func (w *Worktrees) lossesInFolder(ctx context.Context, row store.Worktree) (los
 	if module != "" {
 		losses = append(losses, "unpushed commits in the submodule "+module)
 	}
+	// This reads every ignored folder, which a refusal that is already certain need not wait for.
+	if len(losses) > 0 || err != nil {
+		return losses, err
+	}
+	nested, err := nestedWork(ctx, tree)
+	if nested != "" {
+		losses = append(losses, "uncommitted or unpushed work in the repository "+nested+" inside it")
+	}
 	return losses, err
 }
 
 // unsaved lists the files that exist only here. A preserved one counts, ignored or not, unless the source has the same.
 func unsaved(ctx context.Context, tree git.Repo, row store.Worktree) ([]string, error) {
-	paths, err := uncommitted(ctx, tree)
+	paths, err := edited(ctx, tree)
 	if err != nil || !platform.Exists(row.Dir) {
 		return paths, err
 	}

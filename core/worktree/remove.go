@@ -26,6 +26,12 @@ func (w *Worktrees) Retire(ctx context.Context, id, thread string, force bool, f
 	} else if !last {
 		return forget()
 	}
+	if user, err := w.otherUser(ctx, row); err != nil {
+		return err
+	} else if user != "" {
+		// The worktree stays, so it is not torn down.
+		return errors.Join(w.Terminals.CloseThread(ctx, thread), forget(), w.Release(ctx, id))
+	}
 	repo, err := w.shared(ctx, row)
 	if err != nil {
 		return err
@@ -62,6 +68,7 @@ func CheckStaying(ctx context.Context, q *store.Queries, id string) error {
 }
 
 // Release removes a worktree and its branch, unless a thread still works there.
+// If another has been given a folder in it, both become the owner's.
 func (w *Worktrees) Release(ctx context.Context, id string) error {
 	threads, err := w.Store.WorktreeThreads(ctx, store.Optional(id))
 	if err != nil || len(threads) > 0 {
@@ -72,6 +79,11 @@ func (w *Worktrees) Release(ctx context.Context, id string) error {
 		return nil
 	} else if err != nil {
 		return err
+	}
+	if user, err := w.otherUser(ctx, row); err != nil {
+		return err
+	} else if user != "" {
+		return w.Store.Write(ctx, func(tx *store.Tx) error { return tx.DeleteWorktree(ctx, id) })
 	}
 	if err := w.erase(row); err != nil {
 		return wire.Errorf(wire.Conflict, "the worktree could not be removed (%v); remove %s by hand", err, row.Root)

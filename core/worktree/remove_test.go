@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"osmia/core/client"
+	"osmia/core/testbed"
 	"osmia/core/wire"
 )
 
@@ -61,6 +62,53 @@ func TestDelete(t *testing.T) {
 		r.refuses("the worktree ignored/helper inside it", "thread", "delete", thread.ID)
 		r.must(os.RemoveAll(filepath.Join(thread.Dir, "ignored")))
 		r.Run("thread", "delete", thread.ID)
+	})
+	r.run("edits that git was told to overlook", func(r rig) {
+		r.Commit(r.repo, "b", "b", "sparse", "c", "same", "d")
+		thread := r.start()
+		r.Git(thread.Dir, "update-index", "--skip-worktree", "a.txt", "sparse", "same")
+		r.Git(thread.Dir, "update-index", "--assume-unchanged", "b")
+		r.must(os.Remove(filepath.Join(thread.Dir, "sparse")))
+		r.Write(thread.Dir, "a.txt", "two\n", "b", "B")
+		r.refuses("2 uncommitted files (a.txt, b)", "thread", "delete", thread.ID)
+		r.Write(thread.Dir, "a.txt", "one\n", "b", "b")
+		r.Run("thread", "delete", thread.ID)
+	})
+	r.run("a clone in an ignored folder is work once it has its own", func(r rig) {
+		thread := r.start()
+		clone := filepath.Join(thread.Dir, "ignored/deep/lib")
+		refused := func() { r.refuses("the repository ignored/deep/lib inside it", "thread", "delete", thread.ID) }
+		r.Git(thread.Dir, "clone", "-q", r.repo, clone)
+		r.Write(clone, "a.txt", "patched")
+		refused()
+		r.Git(clone, "stash", "-q")
+		refused()
+		r.Git(clone, "stash", "pop", "-q")
+		r.Commit(clone)
+		r.Git(clone, "tag", "v1")
+		refused()
+		r.Git(clone, "push", "-q", "origin", "HEAD:refs/heads/patched")
+		r.Run("thread", "delete", thread.ID)
+		r.same("what is left", r.leftovers(), "")
+	})
+	r.run("a worktree that is granted to another thread stays", func(r rig) {
+		thread, other := r.start(), r.thread("thread", "new", "--harness", "demo")
+		testbed.Call(r.Bed, wire.EditGrants, wire.GrantEdit{ThreadRef: wire.ThreadRef{Thread: other.ID}, FolderChanges: wire.FolderChanges{Add: []string{thread.Dir}}})
+		r.refuses("the thread "+other.ID+" has a folder", "thread", "delete", thread.ID)
+		r.Run("thread", "delete", thread.ID, "--force")
+		r.same("its branch", r.Git(thread.Dir, "branch", "--show-current"), thread.Branch)
+	})
+	r.run("a project's folder stays", func(r rig) {
+		thread, private := r.start(), r.thread("thread", "new", "--harness", "demo")
+		for _, dir := range []string{thread.Dir, private.Dir} {
+			r.Write(dir, "ignored/notes", "mine")
+			r.Run("project", "add", filepath.Join(dir, "ignored"))
+		}
+		r.refuses("the project", "thread", "delete", thread.ID)
+		for _, gone := range []*testbed.Thread{thread, private} {
+			r.Run("thread", "delete", gone.ID, "--force")
+			r.has(gone.Dir, "ignored/notes", "mine")
+		}
 	})
 	r.run("two that each count on the other's branch", func(r rig) {
 		first := r.start()
@@ -128,6 +176,7 @@ func TestDelete(t *testing.T) {
 		stacked := r.start("--base", thread.Branch)
 		r.Run("thread", "delete", thread.ID, "--force")
 		r.has(guest.Dir, "a.txt", "one\n")
+		r.Run("project", "rm", guest.Project)
 		r.Run("thread", "delete", guest.ID)
 		r.same("the base", stacked.Now().Worktree.Base, "trunk")
 	})
