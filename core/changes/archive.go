@@ -30,7 +30,7 @@ func (c *Changes) archive(id string) string { return c.Engine.Home.State("discar
 
 // keep makes a discard durable: first its archive, then its row.
 func (c *Changes) keep(ctx context.Context, k checkout, paths []string, files []keptFile) (store.Discard, error) {
-	c.Sweep(ctx)
+	c.sweepDiscards(ctx)
 	row := store.Discard{ID: store.NewID(), Thread: k.thread.ID, Root: k.Dir, Created: time.Now().UnixMilli(), Files: store.Encode(files)}
 	err := k.writeArchive(ctx, c.archive(row.ID), paths, files)
 	if err == nil {
@@ -51,8 +51,8 @@ func (c *Changes) forget(ctx context.Context, id string) error {
 	return nil
 }
 
-// Sweep removes the archives of old discards and of deleted threads.
-func (c *Changes) Sweep(ctx context.Context) {
+// sweepDiscards removes the archives of old discards and of deleted threads.
+func (c *Changes) sweepDiscards(ctx context.Context) {
 	archives, _ := os.ReadDir(c.Engine.Home.State("discards"))
 	if len(archives) == 0 {
 		return

@@ -17,11 +17,19 @@ import (
 // Changes works on the folders of one engine's threads.
 type Changes struct{ Engine *conversation.Engine }
 
+// Sweep clears up after earlier daemons. It returns once any git that they left running has ended.
+func (c *Changes) Sweep(ctx context.Context) {
+	c.sweepDiscards(ctx)
+	c.adoptOrphans(ctx)
+}
+
 // checkout is the repository that a thread's folder is in. Its git runs at the root.
 type checkout struct {
 	git.Repo
 	thread wire.Thread
 	folder string
+	// errand is set during a write.
+	errand *errand
 }
 
 // incomparable is a state with nothing to show, which a list reports in place of failing.

@@ -78,16 +78,17 @@ func (k checkout) commit(ctx context.Context, adding []git.Change, message strin
 			delete(before, c.Path)
 		}
 	}
-	said := ""
+	said, staged := "", staging{Head: head, Paths: paths, Before: before}
 	if err = k.stage(ctx, adding); err == nil {
+		staged.After, err = k.Entries(ctx, git.Index, paths)
+	}
+	if k.errand.Staging = staged; err == nil {
 		// Other modes of cleanup would drop a line that begins with an issue's number.
-		if said, err = aloud(ctx, k.Command(ctx, "commit", "--quiet", "--cleanup=whitespace", "--file=-"), message); err != nil {
+		if said, err = k.runAloud(ctx, k.Command(ctx, "commit", "--quiet", "--cleanup=whitespace", "--file=-"), message); err != nil {
 			err = failure("nothing was committed", said)
 		}
 	}
-	// Left staged, these would be all that the next try commits, without the fixes that a hook asked for.
-	if err != nil && k.commitOf(context.WithoutCancel(ctx), git.Head) == head {
-		_ = k.SetIndex(context.WithoutCancel(ctx), paths, before)
+	if err != nil && k.unstageUncommitted(context.WithoutCancel(ctx), staged) {
 		return none, err
 	}
 	made, err := k.log(ctx, 1)
@@ -96,4 +97,14 @@ func (k checkout) commit(ctx context.Context, adding []git.Change, message strin
 	}
 	made[0].Output = said
 	return made[0], nil
+}
+
+// unstageUncommitted undoes the staging for a commit, and reports true, unless the commit was made.
+// Left staged, those files would be all that the next try commits, without the fixes that a hook asked for.
+func (k checkout) unstageUncommitted(ctx context.Context, staged staging) bool {
+	if k.commitOf(ctx, git.Head) != staged.Head {
+		return false
+	}
+	_ = k.SetIndex(ctx, staged.Paths, staged.Before)
+	return true
 }

@@ -85,7 +85,7 @@ func (k checkout) openWithGH(ctx context.Context, env []string, p proposal, draf
 		command := exec.CommandContext(ctx, program, args...)
 		command.Dir, command.WaitDelay = k.Dir, time.Second
 		command.Env = append([]string{"GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1"}, env...)
-		return aloud(ctx, command, input)
+		return k.runAloud(ctx, command, input)
 	}
 	if _, err := gh("", "auth", "status", "--hostname="+p.host); err != nil {
 		return "", nil

@@ -31,12 +31,16 @@ func scenes(t *testing.T, all map[string]func(*rig)) {
 	for name, scene := range all {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := &rig{Bed: bed.For(t), t: t, source: filepath.Join(bed.Dir, name, "café")}
-			r.Commit(r.source, "a", "a\n", "src/b", "b\n", ".gitignore", "*.log\n")
-			r.start(wire.NewThread{})
-			scene(r)
+			scene(newRig(t, bed, name))
 		})
 	}
+}
+
+func newRig(t *testing.T, bed *testbed.Bed, name string) *rig {
+	r := &rig{Bed: bed.For(t), t: t, source: filepath.Join(bed.Dir, name, "café")}
+	r.Commit(r.source, "a", "a\n", "src/b", "b\n", ".gitignore", "*.log\n")
+	r.start(wire.NewThread{})
+	return r
 }
 
 // start moves the rig to a new thread.

@@ -2,15 +2,12 @@ package changes
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os/exec"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"osmia/core/platform"
 	"osmia/core/wire"
@@ -22,8 +19,6 @@ const (
 	// lockPatience is how long another git gets to let go of the index.
 	lockPatience = 2 * time.Second
 	lockPause    = 25 * time.Millisecond
-	// outputBytes is how much of the end of a command's output is kept.
-	outputBytes = 8 << 10
 )
 
 // lane is a kind of work of which a checkout does one piece at a time. A slow remote holds up no commit.
@@ -49,6 +44,11 @@ func write[T any](ctx context.Context, c *Changes, ref wire.FolderRef, in lane, 
 	defer release()
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeLimit)
 	defer cancel()
+	k.errand = &errand{Lane: in, Root: k.Dir, Began: time.Now(), file: c.errandFile(in, k.Dir)}
+	if err := c.settle(ctx, k.errand.file); err != nil {
+		return none, err
+	}
+	defer func() { _ = os.Remove(k.errand.file) }()
 	return work(ctx, k)
 }
 
@@ -67,35 +67,6 @@ func edit[T any](ctx context.Context, c *Changes, ref wire.FolderRef, work func(
 
 func (k checkout) gitDir(ctx context.Context) string {
 	return k.ask(ctx, "rev-parse", "--absolute-git-dir")
-}
-
-// tail keeps the end of what is written to it.
-type tail struct{ data []byte }
-
-func (t *tail) Write(p []byte) (int, error) {
-	t.data = append(t.data, p...)
-	t.data = t.data[max(0, len(t.data)-outputBytes):]
-	return len(p), nil
-}
-
-// aloud runs a command that the owner should hear: it returns the end of all that it and its hooks printed, as plain text.
-func aloud(ctx context.Context, command *exec.Cmd, input string) (string, error) {
-	var output tail
-	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(input), &output, &output
-	err := command.Run()
-	said := strings.TrimSpace(ansi.Strip(strings.ToValidUTF8(string(output.data), "")))
-	switch {
-	case errors.Is(err, exec.ErrWaitDelay):
-		// It succeeded, and something that a hook left running holds its output open.
-		return said, nil
-	case err != nil && ctx.Err() != nil:
-		said += "\nIt did not finish in time, and was stopped."
-	}
-	return said, err
-}
-
-func (k checkout) aloud(ctx context.Context, args ...string) (string, error) {
-	return aloud(ctx, k.Command(ctx, args...), "")
 }
 
 // rejected matches a push that would have dropped the remote's commits.

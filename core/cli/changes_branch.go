@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"osmia/core/client"
 	"osmia/core/wire"
 )
 
@@ -37,7 +38,11 @@ func (a *app) branchCommands() []*cobra.Command {
 // patiently is call for what a hook, a model or the network can make slow.
 func patiently[In, Out any](ctx context.Context, a *app, label string, op wire.Op[In, Out], in In) (Out, error) {
 	defer a.startProgress(label).stop()
-	return call(ctx, a, op, in)
+	out, err := call(ctx, a, op, in)
+	if errors.Is(err, client.ErrLost) {
+		err = fmt.Errorf("%w, but a running git goes on; see how it ended with `osmia git status THREAD` before you try again", client.ErrLost)
+	}
+	return out, err
 }
 
 func (a *app) commitCommand() *cobra.Command {
