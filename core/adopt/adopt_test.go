@@ -26,8 +26,9 @@ func threads(bed *testbed.Bed, archived bool) []wire.Thread {
 }
 
 // midway starts a long import, and returns its thread once at least part of it is stored.
-func midway(t *testing.T, bed *testbed.Bed) (partial wire.Thread) {
-	save(t, bed, "long", longTurns, 2000)
+func midway(t *testing.T, bed *testbed.Bed, dir string) (partial wire.Thread) {
+	_, err := bed.WriteTranscript("long", dir, longTurns, func(int) int { return 2000 })
+	ok(t, err)
 	bed.Start()
 	testbed.Call(bed, wire.StartImport, wire.ImportOrder{Sessions: []string{"long"}})
 	bed.Await("the first batch", func() bool {
@@ -42,7 +43,7 @@ func midway(t *testing.T, bed *testbed.Bed) (partial wire.Thread) {
 func TestAnImportThatACrashCutsShortEndsWholeAndOnce(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t)
-	partial := midway(t, bed)
+	partial := midway(t, bed, bed.Dir)
 	bed.Kill()
 	bed.Start()
 	bed.Await("the import to go on by itself", func() bool { return testbed.Call(bed, wire.WatchImport, wire.None{}).Pending == 0 })
@@ -64,7 +65,7 @@ func TestAnImportThatACrashCutsShortEndsWholeAndOnce(t *testing.T) {
 func TestAPartialThreadTakesNoPromptAndGoesWhenCancelled(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t)
-	partial := midway(t, bed)
+	partial := midway(t, bed, bed.Dir)
 	_, restoring := client.Call(t.Context(), bed.Client, wire.RestoreThread, wire.ThreadRef{Thread: partial.ID})
 	testbed.Call(bed, wire.CancelImports, wire.None{})
 	if sessions(bed, "--list")[0].State == wire.ImportDone {
@@ -76,6 +77,17 @@ func TestAPartialThreadTakesNoPromptAndGoesWhenCancelled(t *testing.T) {
 	bed.Await("the partial thread to go", func() bool { return len(threads(bed, true)) == 0 })
 	expect(t, "the session", sessions(bed, "--list")[0].State, wire.ImportNew)
 	expect(t, "threads", len(threads(bed, false)), 0)
+}
+
+func TestAPartialThreadThatCannotGoHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t)
+	bed.Write(midway(t, bed, filepath.Join(bed.Dir, "gone")).Dir, "notes", "mine")
+	testbed.Call(bed, wire.CancelImports, wire.None{})
+	save(t, bed, "next", 1, 2)
+	testbed.Call(bed, wire.StartImport, wire.ImportOrder{Sessions: []string{"next"}})
+	bed.Await("the next import", func() bool { return testbed.Call(bed, wire.WatchImport, wire.None{}).Pending == 0 })
+	expect(t, "its state", sessions(bed, "next")[0].State, wire.ImportDone)
 }
 
 func TestASessionStillBeingWrittenIsImportedAsItStands(t *testing.T) {

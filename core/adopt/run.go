@@ -41,7 +41,7 @@ func (im *Importer) Run(ctx context.Context) {
 func (im *Importer) drain(ctx context.Context) error {
 	abandoned, err := im.engine.Store.AbandonedImports(ctx)
 	for _, thread := range abandoned {
-		err = errors.Join(err, im.discard(ctx, thread))
+		err = errors.Join(err, unlessRefused(im.discard(ctx, thread)))
 	}
 	for worked := false; err == nil; worked = true {
 		var order store.Import
@@ -62,14 +62,17 @@ func (im *Importer) drain(ctx context.Context) error {
 func (im *Importer) carryOut(ctx context.Context, order store.Import) error {
 	defer im.report("", 0)
 	defer debug.SetGCPercent(debug.SetGCPercent(garbagePercent))
-	if err := im.discard(ctx, order.Thread); err != nil {
+	failure := im.discard(ctx, order.Thread)
+	if err := unlessRefused(failure); err != nil {
 		return err
 	}
-	failure := im.attempt(ctx, order)
+	if failure == nil {
+		failure = im.attempt(ctx, order)
+	}
 	if failure == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if err := im.discard(ctx, order.Thread); err != nil || errors.Is(failure, errCancelled) {
+	if err := unlessRefused(im.discard(ctx, order.Thread)); err != nil || errors.Is(failure, errCancelled) {
 		return err
 	}
 	return im.engine.Store.Write(ctx, func(tx *store.Tx) error {
@@ -100,6 +103,14 @@ func (im *Importer) attempt(ctx context.Context, order store.Import) error {
 		return err
 	}
 	return w.finish(ctx)
+}
+
+// unlessRefused overlooks a partial thread whose folder holds work. It stays in the archive, and must not hold up the queue.
+func unlessRefused(err error) error {
+	if wire.Is(err, wire.Conflict) {
+		return nil
+	}
+	return err
 }
 
 // discard removes a thread that was never made whole, if there is one. Its log goes a batch at a time, as it came.
