@@ -16,10 +16,7 @@ var changesBenchmarks = []benchmark{{"changes", changesList}}
 // changesList lists what a busy turn might leave in the big repository: edits, and new files.
 func changesList(ctx context.Context) ([]row, error) {
 	const edited, added = 100, 20
-	return inProfile(func(p *testbed.Profile) ([]row, error) {
-		if err := makeRepository(ctx, p); err != nil {
-			return nil, err
-		}
+	return inRepository(ctx, func(p *testbed.Profile) ([]row, error) {
 		for i := range edited + added {
 			path := filepath.Join(p.Dir, sourcePath(i*400))
 			if i < added {

@@ -15,7 +15,7 @@ const forecastThreads = 10
 
 // forecastCost has ten threads with uncommitted work, of which one has just changed a file that another has too.
 func forecastCost(ctx context.Context) ([]row, error) {
-	return inProfile(func(p *testbed.Profile) ([]row, error) {
+	return inRepository(ctx, func(p *testbed.Profile) ([]row, error) {
 		dirs, err := makeBusyWorktrees(ctx, p)
 		if err != nil {
 			return nil, err
@@ -52,9 +52,6 @@ func forecastCost(ctx context.Context) ([]row, error) {
 }
 
 func makeBusyWorktrees(ctx context.Context, p *testbed.Profile) (dirs []string, err error) {
-	if err := makeRepository(ctx, p); err != nil {
-		return nil, err
-	}
 	if err := osmia(ctx, p, "daemon", "start")(); err != nil {
 		return nil, err
 	}

@@ -88,5 +88,5 @@ func measure(chosen []benchmark) (failures error) {
 			break
 		}
 	}
-	return failures
+	return errors.Join(failures, removeRepository())
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -19,8 +18,8 @@ const snapshotLimit = 4000
 
 // snapshotBeforeTurn times the call that a turn waits for: the first, one with nothing new, and one after ten edits.
 func snapshotBeforeTurn(ctx context.Context) ([]row, error) {
-	return inProfile(func(p *testbed.Profile) ([]row, error) {
-		if err := errors.Join(p.Home.Create(), makeRepository(ctx, p)); err != nil {
+	return inRepository(ctx, func(p *testbed.Profile) ([]row, error) {
+		if err := p.Home.Create(); err != nil {
 			return nil, err
 		}
 		snapshots := &snapshot.Snapshots{Home: p.Home, Git: git.Git{Environ: func(context.Context) ([]string, error) { return p.Env, nil }}}

@@ -18,8 +18,12 @@ type sampler func() (float64, error)
 // interleave returns each sampler's median. They take turns, and take turns at going
 // first, so that a change in the machine's load falls on all of them alike.
 func interleave(rounds int, samplers ...sampler) ([]float64, error) {
+	return takeTurns(warmUps, rounds, samplers...)
+}
+
+func takeTurns(uncounted, rounds int, samplers ...sampler) ([]float64, error) {
 	samples := make([][]float64, len(samplers))
-	for round := range warmUps + rounds {
+	for round := range uncounted + rounds {
 		for turn := range samplers {
 			i := (round + turn) % len(samplers)
 			value, err := samplers[i]()
@@ -31,7 +35,7 @@ func interleave(rounds int, samplers ...sampler) ([]float64, error) {
 	}
 	medians := make([]float64, len(samplers))
 	for i := range samples {
-		medians[i] = median(samples[i][warmUps:])
+		medians[i] = median(samples[i][uncounted:])
 	}
 	return medians, nil
 }

@@ -11,16 +11,14 @@ import (
 var worktreeBenchmarks = []benchmark{{"worktree", newWorktree}}
 
 // newWorktree times the whole command on both sides. Nothing is removed between rounds, which would burden the next.
+// A round takes many seconds, so none goes to warming up: the median of three leaves out a cold one.
 func newWorktree(ctx context.Context) ([]row, error) {
-	return inProfile(func(p *testbed.Profile) ([]row, error) {
-		if err := makeRepository(ctx, p); err != nil {
-			return nil, err
-		}
+	return inRepository(ctx, func(p *testbed.Profile) ([]row, error) {
 		if err := osmia(ctx, p, "daemon", "start")(); err != nil {
 			return nil, err
 		}
 		made := 0
-		medians, err := interleave(3,
+		medians, err := takeTurns(0, 3,
 			timed(osmia(ctx, p, "thread", "new", "--harness", "demo", "--dir", p.Dir, "--worktree")),
 			timed(func() error {
 				made++
