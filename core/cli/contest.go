@@ -168,7 +168,7 @@ func (a *app) showContest(ctx context.Context, id string) error {
 		},
 	})
 	if c.Kept == "" {
-		a.note("Read one's work with `osmia diff THREAD --scope branch`, and keep it with `osmia contest keep THREAD`.")
+		a.note("Read one's work with `osmia diff THREAD --branch`, and keep it with `osmia contest keep THREAD`.")
 	}
 	return err
 }

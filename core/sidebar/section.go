@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 
 	"osmia/core/store"
 	"osmia/core/wire"
@@ -144,9 +145,9 @@ func saveSections(ctx context.Context, tx *store.Tx, sections []store.Section) e
 	return nil
 }
 
-// tidy makes a name one line with single spaces.
+// tidy makes a name one line with single spaces, and nothing in it that a list could not show.
 func tidy(name string) (string, error) {
-	name = strings.Join(strings.Fields(name), " ")
+	name = strings.Join(strings.FieldsFunc(name, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 	if name == "" {
 		return "", wire.Errorf(wire.Invalid, "a section needs a name; give one that is not blank")
 	}
