@@ -1,62 +1,17 @@
 package changes
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"osmia/core/git"
 	"osmia/core/wire"
 )
 
-// unresolved lists the conflicted files that still need somebody. A text is done once its markers
-// are gone, since an agent in a sandbox often cannot stage. Any other conflict is done once it is staged.
-func (k checkout) unresolved(ctx context.Context, status git.Status) (paths []string) {
-	conflicted := where(status.Changes, isConflicted)
-	answer, _ := k.OnPaths(ctx, git.Paths(conflicted...), "check-attr", "merge")
-	unmarkable := map[string]bool{}
-	for record := range slices.Chunk(strings.Split(string(answer), "\x00"), 3) {
-		unmarkable[record[0]] = len(record) == 3 && !slices.Contains([]string{"unspecified", "set", "text"}, record[2])
-	}
-	for _, c := range conflicted {
-		if !c.Marked || unmarkable[c.Path] || !k.isCleanText(c.Path) {
-			paths = append(paths, c.Path)
-		}
-	}
-	return paths
-}
-
-func (k checkout) isCleanText(path string) bool {
-	if info := k.Stat(path); info == nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(filepath.Join(k.Dir, path))
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
-	reader := bufio.NewReader(file)
-	for starts := true; ; {
-		piece, goesOn, err := reader.ReadLine()
-		if err != nil {
-			return err == io.EOF
-		}
-		if bytes.IndexByte(piece, 0) >= 0 || starts && (bytes.HasPrefix(piece, []byte("<<<<<<<")) || bytes.HasPrefix(piece, []byte(">>>>>>>"))) {
-			return false
-		}
-		starts = !goesOn
-	}
-}
-
 func (k checkout) checkResolved(ctx context.Context, status git.Status) error {
-	if paths := k.unresolved(ctx, status); len(paths) > 0 {
+	if paths := k.Unresolved(ctx, status.Changes); len(paths) > 0 {
 		return wire.Errorf(wire.Conflict, "there are still conflicts in %s; resolve and stage them, or hand them to the agent with `osmia git resolve %s`", some(spelled(paths)), k.thread.ID)
 	}
 	return nil
@@ -143,7 +98,7 @@ func (c *Changes) Resolve(ctx context.Context, in wire.AgentErrand) (none wire.P
 	if err != nil {
 		return none, err
 	}
-	paths := spelled(k.unresolved(ctx, status))
+	paths := spelled(k.Unresolved(ctx, status.Changes))
 	if len(paths) == 0 {
 		return none, wire.Errorf(wire.Conflict, "there are no conflicts to resolve; see `osmia git status %s`", k.thread.ID)
 	}

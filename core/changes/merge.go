@@ -97,7 +97,9 @@ func (k checkout) takeIn(ctx context.Context, branch, ref string, rebase bool) (
 		// With the owner's rebase.updateRefs, this would move other threads' branches too.
 		return k.attempt(ctx, fmt.Sprintf("Rebased %s onto %s.", branch, short(ref)), "-c", "rebase.updateRefs=false", "rebase", "--quiet", "--no-autosquash", "--no-fork-point", ref)
 	}
-	return k.attempt(ctx, fmt.Sprintf("Merged %s into %s.", short(ref), branch), "merge", "--quiet", "--ff", "--no-edit", "--message", mergeMessage(short(ref), branch), ref)
+	// The name goes into the conflict markers. Git shortens it only as far as it stays unambiguous.
+	name := cmp.Or(k.ask(ctx, "rev-parse", "--verify", "--abbrev-ref=strict", ref), ref)
+	return k.attempt(ctx, fmt.Sprintf("Merged %s into %s.", short(ref), branch), "merge", "--quiet", "--ff", "--no-edit", "--message", mergeMessage(short(ref), branch), "--", name)
 }
 
 // checkIgnored refuses if a ref brings a file where an ignored one is, such as .env. Git would overwrite it without a word.

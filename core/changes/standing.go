@@ -29,7 +29,7 @@ func (c *Changes) Standing(ctx context.Context, ref wire.FolderRef) (s wire.Repo
 	op, changes := k.Operation(ctx), where(k.PairMoves(ctx, status), canCommit)
 	s = wire.RepoStanding{
 		Repository: true, Root: k.Dir, Branch: cmp.Or(status.Branch, op.Branch), Head: status.Head, Operation: op.Name,
-		Changed: len(changes), Staged: len(where(changes, isStaged)), Conflicts: spelled(k.unresolved(ctx, status)),
+		Changed: len(changes), Staged: len(where(changes, isStaged)), Conflicts: spelled(k.Unresolved(ctx, status.Changes)),
 	}
 	if s.Head == "" {
 		s.Next = nextStep(s, false)

@@ -50,14 +50,14 @@ func (c *checkout) survey(ctx context.Context) (state uncommitted, err error) {
 	if err != nil {
 		return state, err
 	}
+	if len(c.repo.Unresolved(ctx, status.Changes)) > 0 {
+		return state, errors.New("it has unresolved conflicts; resolve or abort them")
+	}
 	merging, _ := os.ReadFile(filepath.Join(c.gitDir, "MERGE_HEAD"))
 	state = uncommitted{head: status.Head, merging: strings.Fields(string(merging)), dirty: len(merging) > 0}
 	sum := sha256.New()
 	_, _ = fmt.Fprintln(sum, state.head, state.merging)
 	for _, change := range status.Changes {
-		if change.Status == wire.FileConflicted {
-			return state, errors.New("it has unresolved conflicts; resolve or abort them")
-		}
 		info := c.repo.Stat(change.Path)
 		if !change.Inert && (!change.Untracked || info != nil && info.Size() <= maxUntracked) {
 			state.take(change, info)

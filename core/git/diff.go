@@ -143,7 +143,11 @@ func (d Diff) List(ctx context.Context) (wire.ChangeList, error) {
 	changes, err := d.Changes(ctx)
 	shown := changes[:min(len(changes), wire.MaxChangedFiles)]
 	list := wire.ChangeList{Root: d.Repo.Dir, Files: make([]wire.ChangedFile, len(shown)), Omitted: len(changes) - len(shown)}
+	unresolved := d.Repo.Unresolved(ctx, shown)
 	for i, c := range shown {
+		if _, found := slices.BinarySearch(unresolved, c.Path); c.Status == wire.FileConflicted && !found {
+			c = c.classified()
+		}
 		if d.To == Disk && c.New.Exists() && c.New.ID == "" {
 			c.New = d.Repo.glance(ctx, c)
 		}

@@ -43,7 +43,7 @@ func (d Diff) toDisk(ctx context.Context) ([]Change, error) {
 		for _, c := range net {
 			if at, found := slices.BinarySearchFunc(late, c.Path, func(l Change, path string) int { return strings.Compare(l.Path, path) }); found {
 				if c.Staged, c.Untracked = late[at].Staged, late[at].Untracked; late[at].Status == wire.FileConflicted {
-					c.Status = wire.FileConflicted
+					c.Status, c.Marked = wire.FileConflicted, late[at].Marked
 				}
 			}
 			changes = append(changes, c)
