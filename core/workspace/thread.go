@@ -123,7 +123,7 @@ func (w Workspaces) CheckDisposable(ctx context.Context, thread store.Thread) er
 		return nil
 	}
 	if len(entries) > 0 {
-		return wire.Errorf(wire.Conflict, "the thread's private folder, %s, holds files such as %q that would be deleted; archive the thread instead, or delete it with --force",
+		return wire.Errorf(wire.Conflict, "the thread's private folder, %s, holds files such as %q that would be deleted; keep the thread in the archive, or delete it with --force",
 			dir, entries[0].Name())
 	}
 	return err

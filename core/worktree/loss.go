@@ -45,10 +45,10 @@ func (w *Worktrees) otherUser(ctx context.Context, row store.Worktree) (string, 
 
 func refusal(row store.Worktree, losses []string, err error) error {
 	if err != nil {
-		return wire.Errorf(wire.Conflict, "git cannot tell what deleting %s would lose (%s); archive the thread instead, or delete it with --force", row.Root, said(err))
+		return wire.Errorf(wire.Conflict, "git cannot tell what deleting %s would lose (%s); keep the thread in the archive, or delete it with --force", row.Root, said(err))
 	}
 	if len(losses) > 0 {
-		return wire.Errorf(wire.Conflict, "deleting the thread's worktree would lose %s; archive the thread instead, or delete it with --force", strings.Join(losses, ", and "))
+		return wire.Errorf(wire.Conflict, "deleting the thread's worktree would lose %s; keep the thread in the archive, or delete it with --force", strings.Join(losses, ", and "))
 	}
 	return nil
 }

@@ -116,7 +116,7 @@ func branchName(refs git.Refs, about, id string) string {
 // slug is the first words of text and a suffix, safe as a branch, a folder and a shell word.
 func slug(text, suffix string) string {
 	name := ""
-	for _, word := range regexp.MustCompile(`[a-z0-9]{1,24}`).FindAllString(strings.ToLower(text), maxSlug) {
+	for _, word := range regexp.MustCompile(`[a-z0-9]{1,24}`).FindAllString(strings.NewReplacer("'", "", "’", "").Replace(strings.ToLower(text)), maxSlug) {
 		if len(name)+len(word) > maxSlug {
 			break
 		}

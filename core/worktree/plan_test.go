@@ -19,6 +19,12 @@ func TestAnyTitleGivesASafeBranch(t *testing.T) {
 	})
 }
 
+func TestAnApostropheSplitsNoWord(t *testing.T) {
+	if name := slug("Don’t round the cart's total", "x"); name != "dont-round-the-carts-total-x" {
+		t.Fatalf("the name is %q", name)
+	}
+}
+
 func TestPortsInUseArePassedOver(t *testing.T) {
 	first, err := freePorts(t.Context(), nil)
 	if err != nil {
