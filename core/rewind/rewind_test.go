@@ -34,6 +34,8 @@ func TestFilesAndLogGoBackTogetherAndReturnOnUndo(t *testing.T) {
 	r.Thread = r.bed.Drive(r.Thread.Thread)
 	r.holds("edited", "two", "removed", "here", "new/file", "-")
 	r.equal([]any{r.prompts(), found()}, []any{[]string{first}, 0})
+	turn := testbed.Call(r.bed, wire.ListChanges, wire.DiffQuery{FolderRef: wire.FolderRef{ThreadRef: wire.ThreadRef{Thread: r.ID}}, Scope: wire.ScopeTurn})
+	r.equal([]any{len(turn.Files), turn.Files[0].Path}, []any{1, "edited"})
 	callback := log[slices.IndexFunc(log, func(item wire.Item) bool { return item.Schedule != "" })].Schedule
 	r.equal(testbed.Call(r.bed, wire.GetSchedule, wire.ByID{ID: callback}).Paused, true)
 

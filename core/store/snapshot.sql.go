@@ -156,7 +156,9 @@ func (q *Queries) KeptTrees(ctx context.Context) ([]KeptTreesRow, error) {
 }
 
 const latestSnapshot = `-- name: LatestSnapshot :one
-SELECT s.seq, s.conversation, s.turn, s.folder, s.began, s.ended, s.tree_before, s.tree_after, s.head, s.skipped, s.target, s.pending, s.failure FROM snapshots s JOIN conversations c ON c.id = s.conversation WHERE c.thread = ? AND s.folder = ? ORDER BY s.seq DESC LIMIT 1
+SELECT s.seq, s.conversation, s.turn, s.folder, s.began, s.ended, s.tree_before, s.tree_after, s.head, s.skipped, s.target, s.pending, s.failure FROM snapshots s JOIN conversations c ON c.id = s.conversation WHERE c.thread = ? AND s.folder = ? AND s.target = ''
+AND s.turn NOT IN (SELECT w.id FROM rewinds r JOIN rewound_items w ON w.rewind = r.id WHERE r.conversation = s.conversation)
+ORDER BY s.seq DESC LIMIT 1
 `
 
 func (q *Queries) LatestSnapshot(ctx context.Context, thread string, folder string) (Snapshot, error) {

@@ -30,7 +30,9 @@ SELECT sqlc.embed(s), t.id AS thread, t.title FROM snapshots s JOIN conversation
 WHERE s.conversation <> @conversation AND (s.ended = 0 OR s.ended >= @since);
 
 -- name: LatestSnapshot :one
-SELECT s.* FROM snapshots s JOIN conversations c ON c.id = s.conversation WHERE c.thread = ? AND s.folder = ? ORDER BY s.seq DESC LIMIT 1;
+SELECT s.* FROM snapshots s JOIN conversations c ON c.id = s.conversation WHERE c.thread = ? AND s.folder = ? AND s.target = ''
+AND s.turn NOT IN (SELECT w.id FROM rewinds r JOIN rewound_items w ON w.rewind = r.id WHERE r.conversation = s.conversation)
+ORDER BY s.seq DESC LIMIT 1;
 
 -- name: KeptTrees :many
 SELECT DISTINCT folder, tree_before, tree_after FROM snapshots;
