@@ -122,9 +122,8 @@ func (w *Worktrees) lossesInFolder(ctx context.Context, row store.Worktree) (los
 	if module != "" {
 		losses = append(losses, "unpushed commits in the submodule "+module)
 	}
-	// This reads every ignored folder, which a refusal that is already certain need not wait for.
-	if len(losses) > 0 || err != nil {
-		return losses, err
+	if err != nil {
+		return nil, err
 	}
 	nested, err := nestedWork(ctx, tree)
 	if nested != "" {
