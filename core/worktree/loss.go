@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"osmia/core/git"
+	"osmia/core/platform"
 	"osmia/core/store"
 	"osmia/core/wire"
 	"osmia/core/workspace"
@@ -21,19 +23,32 @@ func (w *Worktrees) CheckDisposable(ctx context.Context, id string) error {
 	if !last {
 		return err
 	}
-	if exists(filepath.Join(entryOf(row), "locked")) {
+	if platform.Exists(filepath.Join(entryOf(row), "locked")) {
 		return wire.Errorf(wire.Conflict, "the worktree has been locked; run `git worktree unlock .` in %s, or delete the thread with --force", row.Root)
+	}
+	if user, err := w.otherUser(ctx, row); user != "" || err != nil {
+		return cmp.Or(err, error(wire.Errorf(wire.Conflict,
+			"%s has a folder in the thread's worktree; take that folder from it first, or delete the thread with --force, which leaves the worktree in place", user)))
 	}
 	losses, err := w.losses(ctx, row)
 	return refusal(row, losses, err)
 }
 
+// otherUser names a project or a thread that has been given a folder in a worktree which has at most one thread of its own.
+func (w *Worktrees) otherUser(ctx context.Context, row store.Worktree) (string, error) {
+	own, err := w.Store.WorktreeThreads(ctx, store.Optional(row.ID))
+	if err != nil || !platform.Exists(row.Root) {
+		return "", err
+	}
+	return workspace.OtherUser(ctx, w.Store.Queries, row.Root, cmp.Or(own...))
+}
+
 func refusal(row store.Worktree, losses []string, err error) error {
 	if err != nil {
-		return wire.Errorf(wire.Conflict, "git cannot tell what deleting %s would lose (%s); archive the thread instead, or delete it with --force", row.Root, said(err))
+		return wire.Errorf(wire.Conflict, "git cannot tell what deleting %s would lose (%s); keep the thread in the archive, or delete it with --force", row.Root, said(err))
 	}
 	if len(losses) > 0 {
-		return wire.Errorf(wire.Conflict, "deleting the thread's worktree would lose %s; archive the thread instead, or delete it with --force", strings.Join(losses, ", and "))
+		return wire.Errorf(wire.Conflict, "deleting the thread's worktree would lose %s; keep the thread in the archive, or delete it with --force", strings.Join(losses, ", and "))
 	}
 	return nil
 }
@@ -62,7 +77,7 @@ func (w *Worktrees) losses(ctx context.Context, row store.Worktree) (losses []st
 }
 
 func strandedCommits(ctx context.Context, repo git.Repo, row store.Worktree) (losses []string, err error) {
-	if !exists(row.Repository) {
+	if !platform.Exists(row.Repository) {
 		return nil, nil
 	}
 	// The worktree's HEAD counts too: it may be detached, as in a rebase.
@@ -70,7 +85,7 @@ func strandedCommits(ctx context.Context, repo git.Repo, row store.Worktree) (lo
 	listed, err := repo.Run(ctx, slices.Concat([]string{"rev-list", "--ignore-missing", "--topo-order"}, tips,
 		[]string{"--not", "--exclude=" + row.Branch, "--branches", "--remotes", "--tags", "--"})...)
 	if commits := strings.Fields(listed); len(commits) > 0 && !squashed(ctx, repo, row, tips) {
-		losses = append(losses, count(len(commits), "commit")+" neither merged nor pushed")
+		losses = append(losses, wire.Counted(len(commits), "commit")+" neither merged nor pushed")
 	}
 	return losses, err
 }
@@ -91,7 +106,7 @@ func (w *Worktrees) lossesInFolder(ctx context.Context, row store.Worktree) (los
 		if len(paths) > 3 {
 			shown += ", …"
 		}
-		losses = append(losses, fmt.Sprintf("%s (%s)", count(len(paths), "uncommitted file"), shown))
+		losses = append(losses, fmt.Sprintf("%s (%s)", wire.Counted(len(paths), "uncommitted file"), shown))
 	}
 	listed, err := tree.List(ctx, "worktree", "list", "--porcelain", "-z")
 	if err != nil {
@@ -99,7 +114,7 @@ func (w *Worktrees) lossesInFolder(ctx context.Context, row store.Worktree) (los
 	}
 	// Harnesses make these for their helpers, often in an ignored folder.
 	for _, line := range listed {
-		if inner, ok := strings.CutPrefix(line, "worktree "+row.Root+"/"); ok && exists(filepath.Join(row.Root, inner)) {
+		if inner, ok := strings.CutPrefix(line, "worktree "+row.Root+"/"); ok && platform.Exists(filepath.Join(row.Root, inner)) {
 			losses = append(losses, "the worktree "+inner+" inside it")
 		}
 	}
@@ -107,13 +122,20 @@ func (w *Worktrees) lossesInFolder(ctx context.Context, row store.Worktree) (los
 	if module != "" {
 		losses = append(losses, "unpushed commits in the submodule "+module)
 	}
+	if err != nil {
+		return nil, err
+	}
+	nested, err := nestedWork(ctx, tree)
+	if nested != "" {
+		losses = append(losses, "uncommitted or unpushed work in the repository "+nested+" inside it")
+	}
 	return losses, err
 }
 
 // unsaved lists the files that exist only here. A preserved one counts, ignored or not, unless the source has the same.
 func unsaved(ctx context.Context, tree git.Repo, row store.Worktree) ([]string, error) {
-	paths, err := uncommitted(ctx, tree)
-	if err != nil || !exists(row.Dir) {
+	paths, err := edited(ctx, tree)
+	if err != nil || !platform.Exists(row.Dir) {
 		return paths, err
 	}
 	config, _ := workspace.ReadConfig(row.Source)
@@ -154,11 +176,4 @@ func squashed(ctx context.Context, repo git.Repo, row store.Worktree, tips []str
 			return merged != tree || !git.Exited(changes, 1)
 		})
 	})
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

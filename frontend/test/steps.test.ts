@@ -8,7 +8,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { expectAccessible } from "./axe";
 import { file, openPane, pane, refocus } from "./pane";
 import { makeRepository } from "./repository";
-import { button, rig, transcript } from "./rig";
+import { button, composer, rig, transcript } from "./rig";
 
 const lab = rig();
 
@@ -71,6 +71,8 @@ test("a conflict is aborted, handed to the agent and continued, and the branch l
   await notice.getByText("The rebase has conflicts in 1 file.").waitFor();
   await button(notice, "Abort…").click();
   await button(page, "Abort").click();
+  // An open dialog hides the notice too, so its going proves nothing until the dialog has gone.
+  await page.getByRole("dialog").waitFor({ state: "detached" });
   await notice.waitFor({ state: "detached" });
   expect(await readFile(join(repo.dir, "a.txt"), "utf8")).toBe("ours\n");
 
@@ -118,4 +120,13 @@ test("a phone keeps half of the title bar for the title, and has the terminal an
   await button(page, "Thread actions").click();
   await page.getByRole("menuitem", { name: "Toggle terminal" }).click();
   await page.getByRole("region", { name: "Terminal pane" }).waitFor({ state: "detached" });
+});
+
+test("the pane covers a conversation that would be too narrow beside it", async () => {
+  const repo = await makeRepository(lab.daemon, { "a.txt": "1\n" });
+  const { page } = await openPane(lab, repo.dir, { viewport: { width: 800, height: 780 } });
+  await button(page, "Close changes").waitFor();
+  await composer(page).waitFor({ state: "hidden" });
+  await button(page, "Hide sidebar").click();
+  await composer(page).waitFor();
 });

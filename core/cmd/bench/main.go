@@ -92,5 +92,5 @@ func measure(chosen []benchmark) (failures error) {
 			break
 		}
 	}
-	return failures
+	return errors.Join(failures, removeRepository())
 }
