@@ -16,6 +16,7 @@ import (
 	"osmia/core/attachment"
 	"osmia/core/conversation"
 	"osmia/core/gate"
+	"osmia/core/github"
 	"osmia/core/inbox"
 	"osmia/core/schedule"
 	"osmia/core/store"
@@ -33,6 +34,7 @@ type Config struct {
 	Schedules  *schedule.Schedules
 	Terminals  *terminal.Terminals
 	Importer   *adopt.Importer
+	GitHub     *github.Client
 	Daemon     Daemon
 	// URL is the origin of the daemon's TCP listener.
 	URL string

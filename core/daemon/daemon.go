@@ -20,6 +20,7 @@ import (
 	"osmia/core/contest"
 	"osmia/core/conversation"
 	"osmia/core/git"
+	"osmia/core/github"
 	"osmia/core/platform"
 	"osmia/core/schedule"
 	"osmia/core/search"
@@ -55,6 +56,7 @@ type daemon struct {
 	clones    *workspace.Clones
 	schedules *schedule.Schedules
 	importer  *adopt.Importer
+	github    *github.Client
 	terminals *terminal.Terminals
 	url       string
 	// portWarning is set when the remembered port was taken.
@@ -140,6 +142,7 @@ func (d *daemon) startParts(ctx context.Context) (wait func(), err error) {
 	d.schedules = schedule.New(d.engine, time.Now)
 	d.clones = workspace.NewClones(ctx, d.engine.Workspaces)
 	d.importer = adopt.New(d.engine)
+	d.github = github.New(d.Home, system)
 	var loops sync.WaitGroup
 	loops.Go(func() { d.importer.Run(ctx) })
 	loops.Go(d.clones.Wait)
@@ -156,7 +159,7 @@ func (d *daemon) serve(ctx context.Context, listeners ...net.Listener) (err erro
 	server := &http.Server{
 		Handler: api.New(api.Config{
 			Store: d.store, Engine: d.engine, Workspaces: d.engine.Workspaces, Schedules: d.schedules, Terminals: d.terminals,
-			Clones: d.clones, Importer: d.importer, URL: d.url, Page: frontend.Files(),
+			Clones: d.clones, Importer: d.importer, GitHub: d.github, URL: d.url, Page: frontend.Files(),
 			Daemon: api.Daemon{
 				Status: d.status, Stop: d.stop, Restart: d.restart, Diagnose: d.diagnose,
 				Harnesses: d.harnesses, Kinds: d.kinds, Settings: d.getSettings, EditSettings: d.editSettings,

@@ -20,7 +20,6 @@ import (
 	"golang.org/x/net/http/httpproxy"
 
 	"osmia/core/platform"
-	"osmia/core/wire"
 )
 
 // Public is the host that is not an Enterprise one.
