@@ -9,7 +9,7 @@ var (
 	DraftMessage   = op[DraftQuery, DraftedMessage]("repo.draft", OwnerOnly, "Draft a message for the next commit, or for a pull request.")
 	MakeCommit     = op[NewCommit, Commit]("repo.commit", OwnerOnly, "Commit what is staged, or everything if nothing is, with the owner's hooks and identity.")
 	PushBranch     = op[PushOrder, Pushed]("repo.push", OwnerOnly, "Push the branch, and set its upstream the first time.")
-	ProposeBranch  = op[NewPullRequest, OpenedPullRequest]("repo.propose", OwnerOnly, "Push the branch and open a pull request with gh, or give the address of the forge's form.")
+	ProposeBranch  = op[NewPullRequest, OpenedPullRequest]("repo.propose", OwnerOnly, "Push the branch and open a pull request on GitHub, or give the address of the forge's form.")
 	MergeBranch    = op[MergeOrder, MergeResult]("repo.merge", OwnerOnly, "Bring the base into the branch, or land the branch on the base, by merging or rebasing.")
 	ContinueMerge  = op[FolderRef, MergeResult]("repo.continue", OwnerOnly, "Go on with the merge, rebase, cherry-pick or revert, once no file has conflict markers.")
 	AbortMerge     = op[FolderRef, None]("repo.abort", OwnerOnly, "Give up the merge, rebase, cherry-pick or revert.")
@@ -35,24 +35,25 @@ const (
 
 // RepoStanding is where a folder's branch stands.
 type RepoStanding struct {
-	Repository  bool     `json:"repository" doc:"Whether the folder is in one."`
-	Root        string   `json:"root,omitempty"`
-	Branch      string   `json:"branch,omitempty" doc:"Empty on a detached head."`
-	Head        string   `json:"head,omitempty" doc:"Empty before the first commit."`
-	Operation   string   `json:"operation,omitempty" enum:"merge,rebase,cherry-pick,revert,am" doc:"What git is in the middle of."`
-	Changed     int      `json:"changed" doc:"Uncommitted files."`
-	Staged      int      `json:"staged"`
-	Conflicts   []string `json:"conflicts,omitempty" doc:"Files that are still to be resolved."`
-	Base        string   `json:"base,omitempty" doc:"The branch that this one lands on. Empty on the default branch."`
-	Ahead       int      `json:"ahead" doc:"Commits that the base lacks."`
-	Behind      int      `json:"behind" doc:"Commits of the base that the branch lacks."`
-	Remote      string   `json:"remote,omitempty" doc:"Where a push goes."`
-	Upstream    string   `json:"upstream,omitempty" doc:"The branch there, once it has been pushed."`
-	Unpushed    int      `json:"unpushed"`
-	Unpulled    int      `json:"unpulled" doc:"As of the last fetch."`
-	Forge       bool     `json:"forge,omitempty" doc:"The remote is on a site that may take pull requests."`
-	PullRequest string   `json:"pullRequest,omitempty" doc:"The address of the one that Osmia opened."`
-	Next        NextStep `json:"next" enum:"none,resolve,continue,commit,push,force-push,pull,create-pr,view-pr,land"`
+	Repository  bool      `json:"repository" doc:"Whether the folder is in one."`
+	Root        string    `json:"root,omitempty"`
+	Branch      string    `json:"branch,omitempty" doc:"Empty on a detached head."`
+	Head        string    `json:"head,omitempty" doc:"Empty before the first commit."`
+	Operation   string    `json:"operation,omitempty" enum:"merge,rebase,cherry-pick,revert,am" doc:"What git is in the middle of."`
+	Changed     int       `json:"changed" doc:"Uncommitted files."`
+	Staged      int       `json:"staged"`
+	Conflicts   []string  `json:"conflicts,omitempty" doc:"Files that are still to be resolved."`
+	Base        string    `json:"base,omitempty" doc:"The branch that this one lands on. Empty on the default branch."`
+	Ahead       int       `json:"ahead" doc:"Commits that the base lacks."`
+	Behind      int       `json:"behind" doc:"Commits of the base that the branch lacks."`
+	Remote      string    `json:"remote,omitempty" doc:"Where a push goes."`
+	Upstream    string    `json:"upstream,omitempty" doc:"The branch there, once it has been pushed."`
+	Unpushed    int       `json:"unpushed"`
+	Unpulled    int       `json:"unpulled" doc:"As of the last fetch."`
+	Forge       bool      `json:"forge,omitempty" doc:"The remote is on a site that may take pull requests."`
+	PullRequest string    `json:"pullRequest,omitempty" doc:"The address of the branch's, among those that the thread links to."`
+	PullState   PullState `json:"pullState,omitempty" enum:"open,closed,merged"`
+	Next        NextStep  `json:"next" enum:"none,resolve,continue,commit,push,force-push,pull,create-pr,view-pr,land"`
 }
 
 // Commit is one commit.
