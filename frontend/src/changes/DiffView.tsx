@@ -1,5 +1,5 @@
 import { Columns2, FileCheck, FolderX, ListTree, Search, SearchX } from "lucide-react";
-import { useCallback, useMemo, useRef, useState, type ComponentProps, type ReactNode } from "react";
+import { useCallback, useEffect, useMemo, useRef, useState, type ComponentProps, type ReactNode } from "react";
 import { toggled } from "../state/prefs";
 import { IconButton } from "../ui/Button";
 import { Empty, Failed, Loading } from "../ui/Empty";
@@ -22,6 +22,10 @@ interface Props extends Extras, Pick<ComponentProps<typeof FileTree>, "Mark"> {
   counts?: Map<string, LineCount>;
   /** Controls for the whole diff. */
   tools?: ReactNode;
+  /** A file to scroll to, again whenever this is another object. */
+  show?: { path: string };
+  /** Whether the reader is done with a file, which folds it. */
+  isRead?(file: ChangedFile): boolean;
 }
 
 /** Any number of changed files, as a tree and a diff. It fills a flex column of bounded height. */
@@ -29,10 +33,10 @@ export function DiffView(props: Props) {
   return <Diff key={props.source.name} {...props} />;
 }
 
-/** A file that was folded opens again when it changes. */
-const versioned = ({ path, version }: ChangedFile) => `${version} ${path}`;
+/** A fold by hand lasts until the file changes or is marked as read. */
+const versioned = ({ path, version }: ChangedFile, read = false) => `${read} ${version} ${path}`;
 
-function Diff({ source, files: all, counts, tools, Tools, Lines, Mark }: Props) {
+function Diff({ source, files: all, counts, tools, show, isRead, Tools, Lines, Mark }: Props) {
   const narrow = useNarrow();
   const split = useView((view) => view.split) && !narrow;
   const tree = useView((view) => view.tree);
@@ -43,10 +47,14 @@ function Diff({ source, files: all, counts, tools, Tools, Lines, Mark }: Props) 
   const [big, setBig] = useState<string[]>([]);
   const files = useMemo(() => matching(all, filter), [all, filter]);
   const read = useMemo(() => batched((names) => source.patches(names, false)), [source]);
-  const onFold = useCallback((file: ChangedFile) => {
-    setFolded((now) => toggled(now, versioned(file)));
-    stack.current?.keep(file.path);
-  }, []);
+  const onFold = useCallback(
+    (file: ChangedFile) => {
+      setFolded((now) => toggled(now, versioned(file, isRead?.(file))));
+      stack.current?.keep(file.path);
+    },
+    [isRead],
+  );
+  useEffect(() => show && stack.current?.show(show.path), [show]);
   const onBig = useCallback(({ path }: ChangedFile) => setBig((now) => [...now, path]), []);
   const shared = { source, read, split, onFold, onBig, Tools, Lines };
   return (
@@ -100,7 +108,7 @@ function Diff({ source, files: all, counts, tools, Tools, Lines, Mark }: Props) 
               <File
                 {...shared}
                 {...{ file, height }}
-                folded={folded.includes(versioned(file))}
+                folded={folded.includes(versioned(file, isRead?.(file))) !== Boolean(isRead?.(file))}
                 big={big.includes(file.path)}
               />
             )}

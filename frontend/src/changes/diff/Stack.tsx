@@ -58,6 +58,7 @@ export function Stack({ ref, name, files, onTop, children }: Props) {
   const show = (path: string) => list.scrollToIndex(indexOf(path), { align: "start" });
   useImperativeHandle(ref, () => ({
     show(path) {
+      if (indexOf(path) < 0) return;
       asked.current = true;
       show(path);
     },
