@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"osmia/core/harness"
+	"osmia/core/harness/reader"
 	"osmia/core/holder"
 	"osmia/core/platform"
 	"osmia/core/store"
@@ -73,7 +75,7 @@ func (r *runner) variables(ctx context.Context) []string {
 
 // start runs a harness under a new holder, and returns the launch filled in.
 func (e *Engine) start(ctx context.Context, kind harness.Harness, id, token string, launch harness.Launch, variables ...string) (harness.Launch, error) {
-	if err := workspace.CheckFolder(launch.Folders[0]); err != nil {
+	if err := cmp.Or(checkSeal(kind, launch), workspace.CheckFolder(launch.Folders[0])); err != nil {
 		return launch, err
 	}
 	env, err := e.Environ(ctx)
@@ -89,9 +91,12 @@ func (e *Engine) start(ctx context.Context, kind harness.Harness, id, token stri
 		Name: wire.ToolServer, Command: []string{e.Executable, "mcp"}, Tools: e.Tools,
 		Env: map[string]string{platform.EnvHome: string(e.Home), platform.EnvToken: token},
 	}
+	if launch.Reads != "" {
+		launch.Tools = reader.Server(e.Executable, launch.Reads)
+	}
 	argv, extra := kind.Command(launch)
-	env = slices.Concat(env, variables, e.agentEnv(env, token), []string{"PWD=" + launch.Folders[0]}, extra)
-	return launch, holder.Start(ctx, e.Executable, launch.Scratch, holder.Spec{Command: argv, Dir: launch.Folders[0], Env: env})
+	env = slices.Concat(sealedEnv(env, launch), variables, e.agentEnv(env, token), []string{"PWD=" + launch.Folders[0]}, extra)
+	return launch, holder.Start(ctx, e.Executable, launch.Scratch, holder.Spec{Command: argv, Dir: launch.Folders[0], Env: env, Tethered: token == jobToken})
 }
 
 // agentEnv lets an agent call `osmia`, as itself, even where the owner has not installed it.

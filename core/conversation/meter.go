@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"context"
 
 	"osmia/core/budget"
@@ -138,19 +139,29 @@ func (r *runner) suspend(ctx context.Context) {
 
 // meterJob runs a job if its budgets have room, and records what it spent even if it failed.
 func (e *Engine) meterJob(ctx context.Context, m *meter, run func() error) error {
-	book := budget.At(e.Store.Queries)
-	blocking, err := book.Blocking(ctx, m.Work, false)
-	if blocking != nil {
-		why, _ := book.Explain(ctx, *blocking)
-		return wire.Errorf(wire.Conflict, "%s", why)
-	} else if err != nil {
+	if err := e.roomFor(ctx, m.Work); err != nil {
 		return err
 	}
 	failure := run()
-	if charge := e.bill(m); charge != nil {
-		if err := e.Store.Write(e.lifetime, func(tx *store.Tx) error { return charge(e.lifetime, tx) }); err != nil {
-			return err
-		}
+	return cmp.Or(e.billJob(m), failure)
+}
+
+// roomFor refuses a job whose budgets are spent.
+func (e *Engine) roomFor(ctx context.Context, work budget.Work) error {
+	book := budget.At(e.Store.Queries)
+	blocking, err := book.Blocking(ctx, work, false)
+	if blocking == nil {
+		return err
 	}
-	return failure
+	why, _ := book.Explain(ctx, *blocking)
+	return &OverBudgetError{wire.Errorf(wire.Conflict, "%s", why)}
+}
+
+// billJob writes even while the daemon stops, since no journal keeps what a job has spent.
+func (e *Engine) billJob(m *meter) error {
+	charge, ctx := e.bill(m), context.WithoutCancel(e.lifetime)
+	if charge == nil {
+		return nil
+	}
+	return e.Store.Write(ctx, func(tx *store.Tx) error { return charge(ctx, tx) })
 }

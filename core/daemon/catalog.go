@@ -9,6 +9,7 @@ import (
 	"osmia/core/harness/claude"
 	"osmia/core/harness/codex"
 	"osmia/core/harness/opencode"
+	"osmia/core/harness/reader"
 	"osmia/core/harness/screen"
 	"osmia/core/settings"
 	"osmia/core/wire"
@@ -38,6 +39,8 @@ func (d *daemon) catalogOf(current settings.Settings) harness.Catalog {
 	}
 	demo := acp.Harness("demo", "Demo agent", []string{d.Executable, "demo-agent"})
 	demo.Scripted, demo.Enabled, demo.Can.Fork, demo.Inspect = true, true, false, nil
+	// It has no plugins or hooks to leave out.
+	demo.Seals = true
 	return append(catalog, demo)
 }
 
@@ -67,8 +70,11 @@ func (d *daemon) kinds(context.Context) (kinds []wire.HarnessKind, _ error) {
 
 // Bridge runs `osmia bridge NAME ARGS...`, under a holder.
 func Bridge(name string, args []string) error {
-	if name == screen.BridgeName {
+	switch name {
+	case screen.BridgeName:
 		return screen.Bridge(args)
+	case reader.Name:
+		return reader.Bridge(args)
 	}
 	h, err := builtIn().Find(name)
 	if err != nil || h.Bridge == nil {

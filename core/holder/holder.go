@@ -108,6 +108,9 @@ func begin(dir string) (*net.UnixListener, held, error) {
 		_ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL)
 		return nil, nil, err
 	}
+	if spec.Tethered {
+		child = &tethered{held: child, dir: dir}
+	}
 	return listener, child, nil
 }
 

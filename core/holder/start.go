@@ -24,6 +24,8 @@ type Spec struct {
 	Env     []string
 	// Terminal, if set, puts the child on a PTY of that size instead of pipes.
 	Terminal *Size
+	// Tethered ends the child when its client goes, so that it does not outlive a daemon's crash.
+	Tethered bool
 }
 
 // Start makes dir and starts a holder there, in a session of its own.

@@ -30,11 +30,12 @@ type responsesReply struct {
 // answerResponses serves the Responses API, as Codex uses it.
 func (m *Model) answerResponses(w http.ResponseWriter, r *http.Request) {
 	var sent responsesRequest
-	if err := json.NewDecoder(r.Body).Decode(&sent); err != nil {
+	raw, err := decodeBody(r, &sent)
+	if err != nil {
 		refuse(w, err)
 		return
 	}
-	request := sent.neutral()
+	request := sent.neutral(raw)
 	m.record(request)
 	out := &responsesReply{w: w, namesTasks: slices.Contains(request.Tools, tool{Name: "collaboration"})}
 	for _, item := range sent.Input {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"osmia/core/harness/reader"
 )
 
 // responsesRequest is a request to OpenAI's Responses API.
@@ -70,8 +72,8 @@ func toolNames(tools []responsesTool) (names []tool) {
 	return names
 }
 
-func (r responsesRequest) neutral() Request {
-	out := Request{Model: r.Model, Tools: toolNames(r.Tools), Speed: strings.Replace(r.Tier, "priority", "fast", 1)}
+func (r responsesRequest) neutral(raw string) Request {
+	out := Request{Raw: raw, Model: r.Model, Tools: toolNames(r.Tools), Speed: strings.Replace(r.Tier, "priority", "fast", 1)}
 	out.Config.Effort = r.Reasoning.Effort
 	add := func(role string, blocks ...Block) {
 		out.Messages = append(out.Messages, Message{Role: role, Content: blocks})
@@ -95,7 +97,7 @@ func (r responsesRequest) neutral() Request {
 		}
 	}
 	// Codex cannot withhold apply_patch, or an exec with nothing to call, from a job.
-	if !slices.Contains(out.Tools, tool{Name: "exec_command"}) && !slices.Contains(out.Tools, tool{Name: "request_user_input"}) {
+	if !strings.Contains(raw, reader.Name) && !slices.Contains(out.Tools, tool{Name: "exec_command"}) && !slices.Contains(out.Tools, tool{Name: "request_user_input"}) {
 		out.Tools = nil
 	}
 	return out

@@ -93,7 +93,8 @@ func (m *Model) record(request Request) {
 
 func (m *Model) answer(w http.ResponseWriter, r *http.Request) {
 	var request Request
-	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
+	var err error
+	if request.Raw, err = decodeBody(r, &request); err != nil {
 		refuse(w, err)
 		return
 	}

@@ -1,7 +1,10 @@
 package testbed
 
 import (
+	"cmp"
 	"encoding/json"
+	"io"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +12,8 @@ import (
 
 // Request is what a harness sent the model: the whole conversation so far.
 type Request struct {
+	// Raw is the body as it came.
+	Raw      string    `json:"-"`
 	Model    string    `json:"model"`
 	Messages []Message `json:"messages"`
 	Tools    []tool    `json:"tools"`
@@ -17,6 +22,11 @@ type Request struct {
 	Config struct {
 		Effort string `json:"effort"`
 	} `json:"output_config"`
+}
+
+func decodeBody(r *http.Request, into any) (raw string, err error) {
+	body, err := io.ReadAll(r.Body)
+	return string(body), cmp.Or(err, json.Unmarshal(body, into))
 }
 
 type tool struct {

@@ -53,11 +53,13 @@ func (c chatRequest) neutral() Request {
 
 func (m *Model) answerChat(w http.ResponseWriter, r *http.Request) {
 	var asked chatRequest
-	if err := json.NewDecoder(r.Body).Decode(&asked); err != nil {
+	raw, err := decodeBody(r, &asked)
+	if err != nil {
 		refuse(w, err)
 		return
 	}
 	request := asked.neutral()
+	request.Raw = raw
 	m.record(request)
 	steps, err := m.next(request, isOpenCodeCall)
 	if limit, limited := errors.AsType[usageLimit](err); limited {

@@ -60,7 +60,7 @@ func NewProfile() (*Profile, error) {
 	}
 	p.Env = []string{
 		"HOME=" + user, "SHELL=/bin/bash", "LANG=C.UTF-8", "TZ=UTC", "PATH=" + systemPath,
-		platform.EnvHome + "=" + string(p.Home), demo.EnvRecord + "=" + p.record(), envMark + "=" + root, platform.EnvKeepAwake + "=0",
+		platform.EnvHome + "=" + string(p.Home), demo.EnvRecord + "=" + p.record(), demo.EnvCues + "=" + p.cues(), envMark + "=" + root, platform.EnvKeepAwake + "=0",
 	}
 	// When an Osmia agent runs the tests, its token means nothing to this daemon.
 	_ = os.Unsetenv(platform.EnvToken)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
 
@@ -78,6 +79,11 @@ func (d *driver) ended(m message) events {
 	case m.Error != nil:
 		// Only a new process would notice that the owner has signed in.
 		end.Reason, end.Retire = d.explain(m.Error), signedOut(m.Error)
+		// ACP has no word for a usage limit. This one is the demo agent's.
+		var limit struct{ OsmiaResetsAt int64 }
+		if _ = json.Unmarshal(m.Error.Data, &limit); limit.OsmiaResetsAt > 0 {
+			end.Limited, end.Reset = true, time.Unix(limit.OsmiaResetsAt, 0)
+		}
 	case json.Unmarshal(m.Result, &done) != nil:
 		end.Reason = d.label + " ended its turn with an answer that cannot be read."
 	case done.StopReason == sdk.StopReasonEndTurn:

@@ -35,12 +35,14 @@ func runBridge(args []string) error {
 	switch {
 	case len(args) > 1 && args[0] == "chat":
 		return startChat(args[1:])
+	case len(args) > 1 && args[0] == roleUnplugged:
+		return startUnplugged(args[1:])
 	case len(args) == 2 && args[0] == "hook":
 		return callHook(args[1], os.Stdin, os.Stdout)
 	case len(args) == 6 && args[0] == "follow":
 		return follow(args[1], args[2], source{program: args[3], session: args[4], forkAt: args[5]})
 	default:
-		return errors.New("the Claude Code bridge takes `chat COMMAND...`, `hook SOCKET` or `follow SOCKET SCREEN PROGRAM SESSION ANCHOR`")
+		return errors.New("the Claude Code bridge takes `chat COMMAND...`, `unplugged COMMAND...`, `hook SOCKET` or `follow SOCKET SCREEN PROGRAM SESSION ANCHOR`")
 	}
 }
 

@@ -2,13 +2,11 @@ package claude
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"osmia/core/platform"
 )
@@ -17,7 +15,7 @@ import (
 // told to go back to that one, and resumes with a session's last. It would say which it is only along
 // with every other setting, and some of those are keys, which must stay out of the journal.
 func startChat(argv []string) error {
-	own := ownModel()
+	own := ownModel(!slices.Contains(argv, userSettingsOnly))
 	report(reportModel, object{"model": own})
 	has := func(flag string) bool {
 		return slices.ContainsFunc(argv, func(arg string) bool { return strings.HasPrefix(arg, flag) })
@@ -25,12 +23,16 @@ func startChat(argv []string) error {
 	if has("--resume=") && !has("--model=") {
 		argv = append(argv, "--model="+own)
 	}
-	return fmt.Errorf("running %s: %w", argv[0], syscall.Exec(argv[0], argv, os.Environ()))
+	return become(argv)
 }
 
-func ownModel() string {
+func ownModel(trusted bool) string {
 	var variable, setting string
-	for _, path := range []string{".claude/settings.local.json", ".claude/settings.json", filepath.Join(configDir(os.Environ()), "settings.json")} {
+	paths := []string{filepath.Join(configDir(os.Environ()), "settings.json")}
+	if trusted {
+		paths = slices.Insert(paths, 0, ".claude/settings.local.json", ".claude/settings.json")
+	}
+	for _, path := range paths {
 		var found struct {
 			Model string
 			Env   map[string]string

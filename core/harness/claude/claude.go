@@ -27,6 +27,7 @@ func Harness() harness.Harness {
 		Install:         install,
 		Oldest:          "2.1.328",
 		AsksToLeavePlan: true,
+		Seals:           true,
 		Command:         commandLine,
 		NewDriver:       func() harness.Driver { return &driver{} },
 		Inspect:         inspect,
@@ -36,7 +37,11 @@ func Harness() harness.Harness {
 }
 
 // environment has it schedule through Osmia, and keep its to-dos with the tool that restates the whole list.
-func environment() []string {
+func environment(launch harness.Launch) []string {
+	if launch.Job {
+		// A job's prompt quotes other people, and an @path there would attach that file.
+		return []string{"CLAUDE_CODE_DISABLE_FILE_MENTIONS=1", "CLAUDE_CODE_DISABLE_ATTACHMENTS=1", "CLAUDE_CODE_DISABLE_ADVISOR_TOOL=1"}
+	}
 	return []string{"CLAUDE_CODE_DISABLE_CRON=1", "CLAUDE_CODE_ENABLE_TODO_TOOLS=1", "CLAUDE_CODE_ENABLE_TASKS=0"}
 }
 
@@ -48,31 +53,33 @@ func commandLine(launch harness.Launch) (args, env []string) {
 	return append(args,
 		"-p", "--input-format=stream-json", "--output-format=stream-json", "--verbose", "--include-partial-messages", "--permission-prompt-tool=stdio",
 		"--permission-mode=default",
-	), environment()
+	), environment(launch)
 }
 
 // sessionCommand is what the command lines of the chat and the TUI share.
 func sessionCommand(launch harness.Launch) []string {
-	args := []string{launch.Program}
+	args := sealed(launch)
 	if launch.Model != "" {
 		args = append(args, "--model="+launch.Model)
 	}
 	if launch.Job {
 		return append(args, "--tools=", "--safe-mode", "--strict-mcp-config", "--disable-slash-commands", "--no-session-persistence",
-			"--system-prompt=Do what the message asks, and reply with the result alone.")
+			"--no-chrome", "--system-prompt="+launch.Instructions())
 	}
 	// It would keep its timers in its own memory.
 	args = append(args, "--disallowedTools=ScheduleWakeup")
 	if tools := launch.Tools; len(tools.Command) > 0 {
-		// The server gets its variables by inheritance: a command line is public.
-		args = append(args, "--mcp-config="+encode(object{"mcpServers": object{tools.Name: object{
-			"command": tools.Command[0], "args": tools.Command[1:], "alwaysLoad": true,
-		}}}))
+		args = append(args, "--mcp-config="+encode(object{"mcpServers": servers(tools)}))
 	}
 	for _, folder := range launch.Folders[1:] {
 		args = append(args, "--add-dir="+folder)
 	}
 	return args
+}
+
+// servers leaves the server to inherit its variables: a command line is public.
+func servers(tools harness.ToolServer) object {
+	return object{tools.Name: object{"command": tools.Command[0], "args": tools.Command[1:], "alwaysLoad": true}}
 }
 
 func resume(session, forkAt string) (args []string) {

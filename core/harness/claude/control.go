@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/google/uuid"
@@ -15,6 +16,7 @@ const (
 	costID       = "cost"
 	modelID      = "model"
 	sandboxID    = "sandbox"
+	serversID    = "servers"
 )
 
 // hookSeconds is the longest wait that fits a JavaScript timer. A call must wait
@@ -32,6 +34,11 @@ func (d *driver) Start(launch harness.Launch) events {
 	}
 	hook := object{"hookCallbackIds": []string{"gate"}, "timeout": hookSeconds, "onFailure": "block"}
 	out := control(initializeID, object{"subtype": "initialize", "forwardSubagentText": true, "hooks": object{"PreToolUse": []object{hook}}})
+	// Safe mode ignores servers on the command line.
+	if launch.Reads != "" {
+		d.Connecting = true
+		out = append(out, control(serversID, object{"subtype": "mcp_set_servers", "servers": servers(launch.Tools)})...)
+	}
 	// A resumed session brings back its cost and its goal.
 	if launch.Session != "" {
 		d.Goal = true
@@ -75,7 +82,16 @@ func (d *driver) response(r response) events {
 			return events{harness.Unusable{Reason: "Claude Code refused to start (" + r.Error + "); try `claude update`."}}
 		}
 		d.Models = d.offeredModels(r.Response.Models)
+		if d.Connecting {
+			return d.offer(r.Response.Commands)
+		}
 		return slices.Concat(d.offer(r.Response.Commands), events{harness.Ready{}})
+	case serversID:
+		if d.Connecting = false; failed || len(r.Response.Added) == 0 || len(r.Response.Errors) > 0 {
+			return events{harness.Unusable{Reason: "Claude Code did not take the MCP server through which a reviewer reads (" +
+				cmp.Or(r.Error, harness.Fields(r.Response.Errors), "no reason given") + "); if your organisation restricts servers, ask it to allow Osmia's."}}
+		}
+		return events{harness.Ready{}}
 	}
 	return nil
 }

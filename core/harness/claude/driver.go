@@ -18,6 +18,8 @@ type driver struct {
 	Dir    string
 	Job    bool
 	Models []wire.Model
+	// Connecting holds until a reviewer has its tools.
+	Connecting bool
 	// OwnModel is what an empty choice of model means.
 	OwnModel string
 	// Screen is set when the process is the TUI's bridge.

@@ -159,6 +159,8 @@ type response struct {
 		Session struct {
 			Cost float64 `json:"total_cost_usd"`
 		} `json:"session"`
+		Added    []string  `json:"added"`
+		Errors   object    `json:"errors"`
 		Models   []model   `json:"models"`
 		Commands []command `json:"commands"`
 		Enabled  bool      `json:"enabled"`

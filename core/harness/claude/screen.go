@@ -49,7 +49,7 @@ func show(launch harness.Launch) harness.Show {
 	if launch.Effort != "" {
 		args = append(args, "--effort="+launch.Effort)
 	}
-	return harness.Show{Command: args, Env: environment()}
+	return harness.Show{Command: args, Env: environment(launch)}
 }
 
 func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

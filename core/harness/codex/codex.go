@@ -41,6 +41,7 @@ func Harness() harness.Harness {
 		Program:        "codex",
 		Install:        install,
 		Oldest:         "0.169.0",
+		Seals:          true,
 		Command:        command,
 		NewDriver:      func() harness.Driver { return &driver{} },
 		Inspect:        inspect,
@@ -61,6 +62,7 @@ func command(launch harness.Launch) (args, env []string) {
 	if !launch.Job {
 		settings = sessionSettings(launch, socket)
 	}
+	settings = slices.Concat(settings, sealSettings(launch))
 	if launch.Screen != "" {
 		role = roleScreen
 	}
@@ -88,19 +90,43 @@ func sessionSettings(launch harness.Launch, socket string) []string {
 	digest := sha256.Sum256([]byte(literal(object{"event_name": "pre_tool_use", "hooks": []object{
 		{"type": "command", "command": hook, "timeout": hookSeconds, "async": false},
 	}})))
+	trust := "trusted"
+	if launch.Untrusted {
+		trust = "untrusted"
+	}
 	return []string{
 		"features.hooks=true",
 		fmt.Sprintf(`hooks.PreToolUse=[{hooks=[{type="command",command=%s,timeout=%d}]}]`, literal(hook), hookSeconds),
 		fmt.Sprintf(`hooks.state={%s={enabled=true,trusted_hash="sha256:%x"}}`, literal(hookKey), digest),
-		// The owner has added the folder. Unless told so here, Codex writes that to the user's config.toml.
-		fmt.Sprintf(`projects={%s={trust_level="trusted"}}`, literal(launch.Folders[0])),
-		// The server gets its variables by name: a command line is public.
-		fmt.Sprintf(`mcp_servers.%s={command=%s,args=%s,env_vars=%s,default_tools_approval_mode="approve"}`, launch.Tools.Name,
-			literal(launch.Tools.Command[0]), literal(launch.Tools.Command[1:]), literal(slices.AppendSeq([]string{}, maps.Keys(launch.Tools.Env)))),
+		// Unless told here, Codex trusts the folder and writes that to the user's config.toml.
+		fmt.Sprintf(`projects={%s={trust_level=%q}}`, literal(launch.Folders[0]), trust),
+		serverSetting(launch.Tools),
 		"tools.update_plan.enabled=true",
 		// Without this it can ask questions only in plan mode.
 		"features.default_mode_request_user_input=true", "suppress_unstable_features_warning=true",
 	}
+}
+
+// serverSetting passes the server's variables by name: a command line is public.
+func serverSetting(tools harness.ToolServer) string {
+	return fmt.Sprintf(`mcp_servers.%s={command=%s,args=%s,env_vars=%s,default_tools_approval_mode="approve"}`, tools.Name,
+		literal(tools.Command[0]), literal(tools.Command[1:]), literal(slices.AppendSeq([]string{}, maps.Keys(tools.Env))))
+}
+
+// sealSettings cannot turn off the user's MCP servers, whose names only the running server knows.
+func sealSettings(launch harness.Launch) (settings []string) {
+	if launch.Withhold {
+		settings = append(settings, "features.apps=false", "features.plugins=false", "features.tool_suggest=false", "features.skill_mcp_dependency_install=false")
+	}
+	if launch.Untrusted {
+		// Codex finds a folder's skills whether or not it trusts it.
+		settings = append(settings, "project_doc_max_bytes=0", "skills.include_instructions=false")
+	}
+	if launch.Reads != "" {
+		server := "mcp_servers." + launch.Tools.Name
+		settings = append(settings, serverSetting(launch.Tools), server+".required=true", server+`.omit_tools_from=["deferred"]`, "features.shell_snapshot=false")
+	}
+	return settings
 }
 
 // literal is compact JSON with sorted keys. For strings and lists of them that is also TOML.

@@ -159,16 +159,12 @@ func (d *driver) surveyed() events {
 	if model := cmp.Or(l.Model, d.Model); model != "" {
 		thread["model"] = model
 	}
+	if l.Job || l.Withhold {
+		thread["config"] = object{"mcp_servers": d.withheld()}
+	}
 	switch {
 	case l.Job:
-		off := object{}
-		for _, server := range d.Servers {
-			off[server] = object{"enabled": false}
-		}
-		maps.Copy(thread, object{
-			"ephemeral": true, "sandbox": "read-only", "approvalPolicy": "never", "config": object{"mcp_servers": off},
-			"baseInstructions": "Do what the message asks, in text alone.",
-		})
+		maps.Copy(thread, object{"ephemeral": true, "sandbox": "read-only", "approvalPolicy": "never", "baseInstructions": l.Instructions()})
 	case l.ForkAt != "":
 		method = "thread/fork"
 		maps.Copy(thread, object{"threadId": l.Session, "lastTurnId": l.ForkAt, "excludeTurns": true})
@@ -177,6 +173,18 @@ func (d *driver) surveyed() events {
 		maps.Copy(thread, object{"threadId": l.Session, "excludeTurns": true})
 	}
 	return events{ask(method, "", thread)}
+}
+
+// withheld turns off every MCP server but the one that Osmia gave.
+func (d *driver) withheld() object {
+	off := object{}
+	for _, server := range d.Servers {
+		off[server] = object{"enabled": false}
+	}
+	if !d.Launch.Job || d.Launch.Reads != "" {
+		delete(off, d.Launch.Tools.Name)
+	}
+	return off
 }
 
 func (d *driver) opened(r *result) (out events) {

@@ -133,9 +133,11 @@ func (a *agent) Prompt(ctx context.Context, request acp.PromptRequest) (acp.Prom
 		StopReason: acp.StopReasonEndTurn,
 		Usage:      &acp.Usage{InputTokens: input, OutputTokens: t.deltas, TotalTokens: input + t.deltas},
 	}
-	switch {
+	switch refusal, worded := errors.AsType[*acp.RequestError](err); {
 	case ctx.Err() != nil || errors.Is(err, context.Canceled):
 		response.StopReason = acp.StopReasonCancelled
+	case worded:
+		return acp.PromptResponse{}, refusal
 	case err != nil:
 		return acp.PromptResponse{}, acp.NewRequestError(failureCode, err.Error(), nil)
 	}

@@ -18,9 +18,14 @@ const (
 )
 
 // choices gives the values of each option, the usual one first.
-func choices() map[acp.SessionConfigId][]acp.SessionConfigValueId {
+func (s *session) choices() map[acp.SessionConfigId][]acp.SessionConfigValueId {
+	models := []acp.SessionConfigValueId{"scripted", "scripted-small"}
+	if s.reviewing() {
+		// A team needs distinct models.
+		models = append(models, "scripted-2", "scripted-3", "scripted-4", "scripted-5")
+	}
 	return map[acp.SessionConfigId][]acp.SessionConfigValueId{
-		"model":         {"scripted", "scripted-small"},
+		"model":         models,
 		"thought_level": {"medium", "low", "high"},
 		"mode":          {"work", "plan"},
 	}
@@ -29,7 +34,7 @@ func choices() map[acp.SessionConfigId][]acp.SessionConfigValueId {
 func (s *session) options() (options []acp.SessionConfigOption) {
 	for _, id := range []acp.SessionConfigId{"model", "thought_level", "mode"} {
 		var values acp.SessionConfigSelectOptionsUngrouped
-		for _, value := range choices()[id] {
+		for _, value := range s.choices()[id] {
 			values = append(values, acp.SessionConfigSelectOption{Value: value, Name: caption(string(value))})
 		}
 		option := acp.NewSessionConfigOptionSelect(cmp.Or(s.chosen[id], values[0].Value), acp.SessionConfigSelectOptions{Ungrouped: &values})
@@ -49,11 +54,15 @@ func (a *agent) SetSessionConfigOption(_ context.Context, request acp.SetSession
 	if err != nil {
 		return response, err
 	}
-	if !slices.Contains(choices()[set.ConfigId], set.Value) {
-		return response, acp.NewRequestError(failureCode, fmt.Sprintf("the choices are %v", choices()[set.ConfigId]), nil)
+	if !slices.Contains(s.choices()[set.ConfigId], set.Value) {
+		return response, acp.NewRequestError(failureCode, fmt.Sprintf("the choices are %v", s.choices()[set.ConfigId]), nil)
 	}
 	s.chosen[set.ConfigId] = set.Value
 	return acp.SetSessionConfigOptionResponse{ConfigOptions: s.options()}, nil
+}
+
+func (s *session) model() acp.SessionConfigValueId {
+	return cmp.Or(s.chosen["model"], s.choices()["model"][0])
 }
 
 func (s *session) planning() bool { return s.chosen["mode"] == "plan" }

@@ -21,12 +21,16 @@ type turn struct {
 }
 
 func (t *turn) answer(ctx context.Context, prompt string) error {
-	steps, err := script.Parse(prompt)
+	parse, improvise := script.Parse, t.improvise
+	if t.session.reviewing() {
+		parse, improvise = t.session.reviewSteps, t.reviewScene
+	}
+	steps, err := parse(prompt)
 	if err != nil {
 		return err
 	}
 	if len(steps) == 0 {
-		return t.improvise(ctx, prompt)
+		return improvise(ctx, prompt)
 	}
 	for _, step := range steps {
 		if step.Verb == script.Deaf {
@@ -79,6 +83,9 @@ func (t *turn) perform(ctx context.Context, step script.Step) error {
 	case script.Tool:
 		return t.use(ctx, t.mcpTool(step.Path, step.Text))
 	case script.Agent, script.Limit:
+		if step.Verb == script.Limit && t.session.reviewing() {
+			return usageLimit(step.N)
+		}
 		return fmt.Errorf("the demo agent cannot follow !%s; only the scripted model can", step.Verb)
 	case script.Hang:
 		<-ctx.Done()

@@ -38,7 +38,8 @@ var plugin []byte
 type setup struct {
 	Program, Scratch, Session, ForkAt string
 	Job, Screen                       bool
-	ToolServer                        string
+	Reads, Withhold, Untrusted        bool
+	Instructions, ToolServer          string
 	ToolCommand                       []string
 }
 
@@ -118,12 +119,12 @@ func (b *bridge) config(path string) (string, error) {
 		return "", fmt.Errorf("%s is not a plain JSON object, so Osmia cannot add to it; correct it or unset it", envConfig)
 	}
 	options := object{
-		"server": b.ToolServer, "command": b.ToolCommand,
+		"server": b.ToolServer, "command": b.ToolCommand, "withhold": b.Withhold, "untrusted": b.Untrusted,
 		// The agent's commands get these as the user has them.
 		"shellEnv": object{envPassword: os.Getenv(envPassword), envUsername: cmp.Or(os.Getenv(envUsername), name), envConfig: own},
 	}
 	if b.Job {
-		options["job"] = jobAgent
+		options["job"] = object{"agent": jobAgent, "prompt": b.Instructions, "reads": b.Reads}
 	}
 	plugins, _ := config["plugin"].([]any)
 	config["plugin"] = append(plugins, []any{(&url.URL{Scheme: "file", Path: path}).String(), options})

@@ -37,6 +37,7 @@ func Harness() harness.Harness {
 		Program:   name,
 		Install:   install,
 		Oldest:    "1.18.33",
+		Seals:     true,
 		Command:   command,
 		NewDriver: func() harness.Driver { return newDriver() },
 		Inspect:   inspect,
@@ -50,9 +51,13 @@ func command(launch harness.Launch) (args, env []string) {
 	encoded := harness.WriteJSON(setup{
 		Program: launch.Program, Scratch: launch.Scratch, Session: launch.Session, ForkAt: launch.ForkAt,
 		Job: launch.Job, Screen: launch.Screen != "", ToolServer: launch.Tools.Name, ToolCommand: launch.Tools.Command,
+		Instructions: launch.Instructions(), Reads: launch.Reads != "", Withhold: launch.Withhold, Untrusted: launch.Untrusted,
 	})
 	if launch.Job {
-		env = []string{"OPENCODE_DB=:memory:", "OPENCODE_DISABLE_PROJECT_CONFIG=1"}
+		env = []string{"OPENCODE_DB=:memory:"}
+	}
+	if launch.Job || launch.Untrusted {
+		env = append(env, "OPENCODE_DISABLE_PROJECT_CONFIG=1", "OPENCODE_DISABLE_EXTERNAL_SKILLS=1")
 	}
 	return []string{launch.Osmia, "bridge", name, strings.TrimSpace(string(encoded.Line))}, env
 }

@@ -38,14 +38,16 @@ function isNews({ type, properties: { part } }) {
   return reported.test(type) && part?.type !== "file" && !progress;
 }
 
-export const osmia = async ({ client, directory }, { job, server, command, shellEnv }) => ({
+export const osmia = async ({ client, directory }, { job, server, command, shellEnv, withhold, untrusted }) => ({
   config(config) {
     config.experimental = { ...config.experimental, continue_loop_on_deny: true };
+    if (job || withhold) config.mcp = {};
+    if (!job || job.reads) config.mcp = { ...config.mcp, [server]: { type: "local", command } };
+    // Formatters and language servers run programs and settings that they find in the folder.
+    if (job || untrusted) Object.assign(config, { formatter: false, lsp: false });
     if (job) {
-      const agent = { mode: "primary", prompt: "Do as the message says.", permission: { "*": "deny" } };
-      Object.assign(config, { mcp: {}, snapshot: false, share: "disabled", agent: { [job]: agent }, default_agent: job });
-    } else {
-      config.mcp = { ...config.mcp, [server]: { type: "local", command } };
+      const agent = { mode: "primary", prompt: job.prompt, permission: { "*": "deny", ...(job.reads && { [`${server}_*`]: "allow" }) } };
+      Object.assign(config, { snapshot: false, share: "disabled", instructions: [], agent: { [job.agent]: agent }, default_agent: job.agent });
     }
     send({ type: "osmia.loaded" });
   },
@@ -65,6 +67,11 @@ export const osmia = async ({ client, directory }, { job, server, command, shell
   },
 
   "tool.execute.before": ({ tool, sessionID, callID }, { args }) => gate({ sessionID, name: tool, tool: { callID }, args, directory }),
+
+  "tool.execute.after"({ tool }, result) {
+    // A read brings the AGENTS.md of each folder above the file, even with the project's configuration off.
+    if (untrusted && tool === "read") result.output = result.output.split("\n\n<system-reminder>\nInstructions from: ")[0];
+  },
 
   "shell.env"(_, { env }) {
     Object.assign(env, shellEnv);
