@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
+	"unicode"
 
+	"osmia/core/harness"
 	"osmia/core/settings"
 	"osmia/core/wire"
 )
@@ -18,6 +21,7 @@ func (d *daemon) getSettings(context.Context) (wire.Settings, error) {
 	return wire.Settings{
 		Path: d.file.Path, Harness: s.Harness, Permissions: s.Permissions, KeepAwake: s.KeepAwake,
 		Fallback: s.Fallback, AutoTitles: s.AutoTitles, HandoffAt: s.HandoffAt, Reviewer: s.Reviewer, Editor: s.Editor,
+		Pulls: s.Pulls, Prompts: s.Prompts, DefaultPrompts: settings.DefaultPrompts,
 	}, nil
 }
 
@@ -58,6 +62,32 @@ func (d *daemon) checkEdit(current settings.Settings, edit wire.SettingsEdit) er
 		}
 		if name == edit.Reviewer && !h.Can.Jobs {
 			return wire.Errorf(wire.Invalid, "%s cannot answer outside a session, so it cannot review; choose another harness", h.Label)
+		}
+	}
+	return checkPulls(catalog, current, edit.Pulls)
+}
+
+func checkPulls(catalog harness.Catalog, current settings.Settings, edit wire.PullSettingsEdit) error {
+	if edit.Team != nil {
+		current.Pulls.Team = edit.Team
+	}
+	if edit.Team != nil || edit.Review != nil {
+		current.Pulls.Review = *cmp.Or(edit.Review, &current.Pulls.Review)
+		if _, err := current.Reviewers(nil); err != nil {
+			return err
+		}
+	}
+	for _, agent := range slices.Concat(edit.Team, []wire.Setup{*cmp.Or(edit.Reviewer, &wire.Setup{}), *cmp.Or(edit.Feedback, &wire.Setup{})}) {
+		switch {
+		case agent.Harness == "" && agent.Model+agent.Effort != "":
+			return wire.Errorf(wire.Invalid, "a model or an effort belongs to a harness; choose that too")
+		case strings.ContainsFunc(agent.Model+agent.Effort, unicode.IsSpace):
+			return wire.Errorf(wire.Invalid, "the name of a model or an effort has no spaces; see `osmia harness models`")
+		case agent.Harness == "":
+			continue
+		}
+		if _, err := catalog.Usable(agent.Harness); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -4,13 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 
 	"osmia/core/wire"
 )
 
-// change gives a key a string, a bool or an int.
+// change gives a key a string, a list of them, a bool or an int.
 type change struct {
 	path  []string
 	value any
@@ -21,7 +23,7 @@ func changes(edit wire.SettingsEdit) []change {
 		given("default_harness", edit.Harness), given("default_permissions", (*string)(edit.Permissions)),
 		given("fallback_harness", edit.Fallback), given("reviewer", edit.Reviewer),
 		given("auto_titles", edit.AutoTitles), given("handoff_at", edit.HandoffAt), given("editor", edit.Editor),
-		given("keep_awake", edit.KeepAwake),
+		given("keep_awake", edit.KeepAwake), pullChanges(edit.Pulls), promptChanges(edit.Prompts),
 	)
 	for _, name := range slices.Sorted(maps.Keys(edit.Enabled)) {
 		all = append(all, change{[]string{"harness", name, "enabled"}, edit.Enabled[name]})
@@ -33,7 +35,7 @@ func given[T any](key string, value *T) []change {
 	if value == nil {
 		return nil
 	}
-	return []change{{[]string{key}, *value}}
+	return []change{{strings.Split(key, "."), *value}}
 }
 
 // set makes one change in a sound text. Where TOML lets a new key go depends on how its
@@ -42,7 +44,7 @@ func set(text string, c change) (string, error) {
 	refusal := fmt.Errorf("%.100q cannot be set to %.100q", strings.Join(c.path, "."), fmt.Sprint(c.value))
 	for _, draft := range drafts(text, c) {
 		entries, broken := scan(draft)
-		if at := find(entries, c.path); broken != nil || at < 0 || entries[at].value != c.value {
+		if at := find(entries, c.path); broken != nil || at < 0 || !reflect.DeepEqual(entries[at].value, c.value) {
 			continue
 		}
 		_, err := parse(draft)
@@ -58,11 +60,41 @@ func find(entries []entry, path []string) int {
 	return slices.IndexFunc(entries, func(e entry) bool { return slices.Equal(e.path, path) })
 }
 
+// spell writes a value as TOML, and text of several lines as several lines.
+func spell(value any) string {
+	switch value := value.(type) {
+	case []string:
+		words := make([]string, len(value))
+		for i, word := range value {
+			words[i] = spell(word)
+		}
+		return "[" + strings.Join(words, ", ") + "]"
+	case string:
+		var text strings.Builder
+		for _, r := range value {
+			switch {
+			case r == '"' || r == '\\':
+				text.WriteString(`\` + string(r))
+			case r != '\n' && unicode.IsControl(r):
+				fmt.Fprintf(&text, `\u%04X`, r)
+			default:
+				text.WriteRune(r)
+			}
+		}
+		if strings.Contains(value, "\n") {
+			return `"""` + "\n" + text.String() + `"""`
+		}
+		return `"` + text.String() + `"`
+	default:
+		return fmt.Sprint(value)
+	}
+}
+
 func drafts(text string, c change) (all []string) {
 	entries, _ := scan(text)
-	value := fmt.Sprintf("%#v", c.value)
+	value := spell(c.value)
 	if at := find(entries, c.path); at >= 0 {
-		if e := entries[at]; e.value != c.value {
+		if e := entries[at]; !reflect.DeepEqual(e.value, c.value) {
 			text = text[:e.from] + value + text[e.to:]
 		}
 		return []string{text}

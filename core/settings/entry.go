@@ -81,7 +81,10 @@ func (s *scanner) named(table []string, node *unstable.Node) entry {
 
 func (s *scanner) addPair(table []string, node *unstable.Node) {
 	e, value := s.named(table, node), node.Value()
-	e.from, _ = span(value)
+	if e.from, _ = span(value); value.Kind == unstable.Array {
+		// The parser gives an array no place of its own.
+		e.from = e.to + strings.IndexByte(s.text[e.to:], '[')
+	}
 	_, e.to = span(node)
 	if e.value = decode(value); value.Kind == unstable.InlineTable {
 		e.shape = inlineTable

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	topKeys     = "park_after, default_harness, default_permissions, fallback_harness, reviewer, auto_titles, handoff_at, keep_awake, editor and [harness.NAME]"
+	topKeys     = "park_after, default_harness, default_permissions, fallback_harness, reviewer, auto_titles, handoff_at, keep_awake, editor, [pulls], [prompts] and [harness.NAME]"
 	harnessKeys = "enabled and command or, for one of your own, enabled, acp, terminal, label and quiet"
 	// maxFaults keeps the report short when the file is something else altogether.
 	maxFaults = 5
@@ -82,6 +82,12 @@ func unknownKey(e entry, known string) error {
 }
 
 func (r *reading) readTop(e entry) error {
+	switch inTable := len(e.path) > 1; {
+	case inTable && e.path[0] == "pulls":
+		return r.readPulls(e)
+	case inTable && e.path[0] == "prompts":
+		return r.readPrompt(e)
+	}
 	switch strings.Join(e.path, ".") {
 	case "park_after":
 		return take(&r.ParkAfter, e, duration)
@@ -101,7 +107,7 @@ func (r *reading) readTop(e entry) error {
 		return take(&r.KeepAwake, e, boolean)
 	case "editor":
 		return take(&r.Editor, e, r.editor)
-	case "harness":
+	case "harness", "pulls", "prompts":
 		if e.shape != plain {
 			return nil
 		}

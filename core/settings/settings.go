@@ -39,6 +39,8 @@ type Settings struct {
 	// Editor is a known editor's name or a command line, as written, and EditorCommand its words. Empty means any.
 	Editor        string
 	EditorCommand []string
+	Pulls         wire.PullSettings
+	Prompts       wire.Prompts
 }
 
 // Definition is an ACP agent or a terminal program that the owner uses as a harness.
@@ -55,6 +57,7 @@ func Default() Settings {
 	return Settings{
 		ParkAfter: 10 * time.Minute, Harness: "claude", Permissions: wire.ModeEdits, AutoTitles: true, KeepAwake: true, HandoffAt: 90,
 		Commands: map[string]string{}, Off: map[string]bool{},
+		Pulls: wire.PullSettings{Review: wire.ByOne, Team: []wire.Setup{}, Trust: wire.TrustMe}, Prompts: DefaultPrompts,
 	}
 }
 

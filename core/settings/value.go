@@ -3,6 +3,8 @@ package settings
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -81,13 +83,19 @@ func duration(value any) (time.Duration, error) {
 	return length, nil
 }
 
-func mode(value any) (wire.Mode, error) {
-	text, _ := value.(string)
-	switch chosen := wire.Mode(text); chosen {
-	case wire.ModeAsk, wire.ModeEdits, wire.ModeFull:
-		return chosen, nil
-	default:
-		return "", isNot(value, `"ask", "edits" or "full"`)
+var mode = oneOf(wire.ModeAsk, wire.ModeEdits, wire.ModeFull)
+
+func oneOf[T ~string](choices ...T) func(any) (T, error) {
+	return func(value any) (T, error) {
+		if text, _ := value.(string); slices.Contains(choices, T(text)) {
+			return T(text), nil
+		}
+		quoted := make([]string, len(choices))
+		for i, choice := range choices {
+			quoted[i] = strconv.Quote(string(choice))
+		}
+		last := len(quoted) - 1
+		return "", isNot(value, strings.Join(quoted[:last], ", ")+" or "+quoted[last])
 	}
 }
 

@@ -121,6 +121,10 @@ type Settings struct {
 	HandoffAt   int    `json:"handoffAt" doc:"The percentage of context at which a conversation moves to a fresh session. 0 is never."`
 	Reviewer    string `json:"reviewer" doc:"The harness whose small model reviews undecided calls. Empty means none."`
 	Editor      string `json:"editor" doc:"An editor's name, or a command with {file} and {line}. Empty means the first one found."`
+
+	Pulls          PullSettings `json:"pulls"`
+	Prompts        Prompts      `json:"prompts" doc:"Those in force."`
+	DefaultPrompts Prompts      `json:"defaultPrompts"`
 }
 
 // SettingsEdit changes the fields that it sets.
@@ -134,4 +138,7 @@ type SettingsEdit struct {
 	Reviewer    *string         `json:"reviewer,omitempty"`
 	Editor      *string         `json:"editor,omitempty" maxLength:"1000"`
 	Enabled     map[string]bool `json:"enabled,omitempty" doc:"Harnesses to turn on or off, by name."`
+
+	Pulls   PullSettingsEdit `json:"pulls,omitzero" required:"false"`
+	Prompts PromptsEdit      `json:"prompts,omitzero" required:"false"`
 }

@@ -1530,7 +1530,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Push the branch and open a pull request with gh, or give the address of the forge's form.
+         * Push the branch and open a pull request on GitHub, or give the address of the forge's form.
          * @description For the owner only.
          */
         post: operations["repo.propose"];
@@ -3848,6 +3848,29 @@ export interface components {
             /** Format: int64 */
             removed: number;
         };
+        LinkedPull: {
+            branch: string;
+            /**
+             * @description The worst among them.
+             * @enum {string}
+             */
+            checks?: "pending" | "passed" | "failed" | "skipped";
+            conflicts?: boolean;
+            draft?: boolean;
+            head: string;
+            id: components["schemas"]["PullID"];
+            /** @description Why it cannot be refreshed. */
+            problem?: string;
+            /** @enum {string} */
+            state: "open" | "closed" | "merged";
+            title: string;
+            url: string;
+            /**
+             * @description Any standing request for changes outweighs an approval.
+             * @enum {string}
+             */
+            verdict?: "approve" | "request-changes";
+        };
         LogMatch: {
             excerpt: string;
             id: string;
@@ -4276,6 +4299,20 @@ export interface components {
             steer?: boolean;
             text?: string;
         };
+        Prompts: {
+            /** @description For a commit's message. */
+            commit: string;
+            /** @description For a pull request's title and description. */
+            description: string;
+            feedback: string;
+            review: string;
+        };
+        PromptsEdit: {
+            commit?: string;
+            description?: string;
+            feedback?: string;
+            review?: string;
+        };
         Proposal: {
             facts: components["schemas"]["Fact"][];
             id: string;
@@ -4296,6 +4333,41 @@ export interface components {
             id: string;
             /** Format: date-time */
             until: string;
+        };
+        PullID: {
+            /** Format: int64 */
+            number: number;
+            repo: components["schemas"]["RepoName"];
+        };
+        PullSettings: {
+            /** @description The harness, model, effort and mode that address feedback. */
+            feedback: components["schemas"]["Setup"];
+            /** @enum {string} */
+            review: "single" | "team";
+            /** @description The single reviewer's harness, model and effort. */
+            reviewer: components["schemas"]["Setup"];
+            /** @description Empty, or 2 to 5 distinct models, the lead first. */
+            team: components["schemas"]["Setup"][];
+            /**
+             * @description Whose words on GitHub an agent may act on in its own mode. Anyone else's hold it to ask.
+             * @enum {string}
+             */
+            trust: "me" | "members" | "everyone";
+            /** @description A failed check wakes the linked thread. */
+            wakeOnChecks: boolean;
+            /** @description A new review comment wakes the linked thread. */
+            wakeOnComments: boolean;
+        };
+        PullSettingsEdit: {
+            feedback?: components["schemas"]["Setup"];
+            /** @enum {string} */
+            review?: "single" | "team";
+            reviewer?: components["schemas"]["Setup"];
+            team?: components["schemas"]["Setup"][];
+            /** @enum {string} */
+            trust?: "me" | "members" | "everyone";
+            wakeOnChecks?: boolean;
+            wakeOnComments?: boolean;
         };
         PushOrder: {
             /** @description One of the thread's folders. The default is the one that it works in. */
@@ -4322,6 +4394,11 @@ export interface components {
         };
         Redemption: {
             ticket: string;
+        };
+        RepoName: {
+            host: string;
+            name: string;
+            owner: string;
         };
         RepoStanding: {
             /**
@@ -4356,8 +4433,10 @@ export interface components {
              * @enum {string}
              */
             operation?: "merge" | "rebase" | "cherry-pick" | "revert" | "am";
-            /** @description The address of the one that Osmia opened. */
+            /** @description The address of the branch's, among those that the thread links to. */
             pullRequest?: string;
+            /** @enum {string} */
+            pullState?: "open" | "closed" | "merged";
             /** @description Where a push goes. */
             remote?: string;
             /** @description Whether the folder is in one. */
@@ -4797,6 +4876,7 @@ export interface components {
         Settings: {
             /** @description A small model names threads whose first prompt is long. */
             autoTitles: boolean;
+            defaultPrompts: components["schemas"]["Prompts"];
             /** @description An editor's name, or a command with {file} and {line}. Empty means the first one found. */
             editor: string;
             /** @description The harness that takes over at a usage limit. Empty means wait. */
@@ -4816,6 +4896,9 @@ export interface components {
              * @enum {string}
              */
             permissions: "ask" | "edits" | "full";
+            /** @description Those in force. */
+            prompts: components["schemas"]["Prompts"];
+            pulls: components["schemas"]["PullSettings"];
             /** @description The harness whose small model reviews undecided calls. Empty means none. */
             reviewer: string;
         };
@@ -4833,6 +4916,8 @@ export interface components {
             keepAwake?: boolean;
             /** @enum {string} */
             permissions?: "ask" | "edits" | "full";
+            prompts?: components["schemas"]["PromptsEdit"];
+            pulls?: components["schemas"]["PullSettingsEdit"];
             reviewer?: string;
         };
         Setup: {
@@ -4993,6 +5078,8 @@ export interface components {
             position?: number;
             /** @description The project's id. */
             project?: string;
+            /** @description The pull requests that it links to: the open ones first, then the latest linked. */
+            pulls?: components["schemas"]["LinkedPull"][];
             /** @description The id of its section of the sidebar. */
             section?: string;
             /** @enum {string} */
