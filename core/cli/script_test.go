@@ -34,6 +34,7 @@ func TestScripts(t *testing.T) {
 			"crash":    crash,
 			"received": received,
 			"occupy":   occupy,
+			"hub":      onHub,
 		},
 	})
 }

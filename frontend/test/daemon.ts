@@ -4,13 +4,14 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import type { Input, Op, Output } from "../src/api/client";
+import { startHub } from "./hub";
 
 export const binary = process.env.OSMIA_TEST_BINARY ?? fileURLToPath(new URL("../../build/bin/osmia", import.meta.url));
 
 export type Daemon = Awaited<ReturnType<typeof startDaemon>>;
 
 /** The real daemon, in a scratch home with an environment built from nothing. */
-export async function startDaemon({ demo = true } = {}) {
+export async function startDaemon({ demo = true, github = false } = {}) {
   // Not the system's temporary folder: on a Mac its name is too long for the daemon's socket.
   const home = await realpath(await mkdtemp("/tmp/osmia-"));
   const env = {
@@ -21,6 +22,8 @@ export async function startDaemon({ demo = true } = {}) {
     PATH: "/usr/bin:/bin",
     ...(demo && { OSMIA_DEMO: "1" }),
   };
+
+  const hub = github ? await startHub(home) : undefined;
 
   /** Runs the CLI and returns what it printed. */
   const osmia = async (...args: string[]) => (await promisify(execFile)(binary, args, { env, cwd: home })).stdout;
@@ -48,6 +51,11 @@ export async function startDaemon({ demo = true } = {}) {
     osmia,
     call,
     signInURL,
+    /** The fake GitHub, for a daemon started with `github`. */
+    get hub() {
+      if (!hub) throw new Error("Start the daemon with { github: true }.");
+      return hub;
+    },
     /** A thread of the demo harness, in a private folder unless told otherwise. */
     thread: (input: Input<"thread.create"> = {}) => call("thread.create", { harness: "demo", ...input }),
     /** Sends a prompt and waits for its turn to end. */
@@ -59,6 +67,7 @@ export async function startDaemon({ demo = true } = {}) {
       await osmia("daemon", "start");
       await osmia("daemon", "stop");
       await rm(home, { recursive: true, force: true });
+      await hub?.stop();
     },
   };
 }
