@@ -18,6 +18,7 @@ import (
 	"osmia/core/gate"
 	"osmia/core/github"
 	"osmia/core/inbox"
+	"osmia/core/pull"
 	"osmia/core/schedule"
 	"osmia/core/store"
 	"osmia/core/terminal"
@@ -35,6 +36,7 @@ type Config struct {
 	Terminals  *terminal.Terminals
 	Importer   *adopt.Importer
 	GitHub     *github.Client
+	Pulls      *pull.Pulls
 	Daemon     Daemon
 	// URL is the origin of the daemon's TCP listener.
 	URL string
@@ -103,6 +105,7 @@ func newServer(config Config) *server {
 	s.bindSections()
 	s.bindTools()
 	s.bindChanges()
+	s.bindPulls()
 	s.bindRewind()
 	s.bindSchedules()
 	s.bindBudgets()

@@ -6,7 +6,7 @@ import (
 )
 
 func (s *server) bindChanges() {
-	c := &changes.Changes{Engine: s.Engine}
+	c := &changes.Changes{Engine: s.Engine, Pulls: s.Pulls}
 	bind(s, wire.ListChanges, c.List)
 	bind(s, wire.CountChanges, c.Count)
 	bind(s, wire.ReadPatches, c.Patches)

@@ -31,7 +31,7 @@ type Attachments struct {
 
 // Add stores a file. What it is comes from its content, not its name.
 func (a Attachments) Add(ctx context.Context, upload wire.Upload) (wire.Attachment, error) {
-	row := store.Attachment{ID: store.NewID(), Name: fileName(upload.Name), MediaType: http.DetectContentType(upload.Data), Bytes: int64(len(upload.Data))}
+	row := store.Attachment{ID: store.NewID(), Name: FileName(upload.Name), MediaType: http.DetectContentType(upload.Data), Bytes: int64(len(upload.Data))}
 	added := describe(row)
 	switch {
 	case added.Bytes > wire.MaxFileBytes:
@@ -49,8 +49,8 @@ func (a Attachments) Add(ctx context.Context, upload wire.Upload) (wire.Attachme
 	return added, store.WriteFile(a.Path(added), string(upload.Data))
 }
 
-// fileName keeps a name inside its folder, and on one line of a prompt.
-func fileName(name string) string {
+// FileName keeps a name inside its folder, and on one line of a prompt.
+func FileName(name string) string {
 	name = strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '

@@ -1,6 +1,6 @@
 // Package changes shows what has changed in a thread's folders and moves it along: stage,
 // discard, comment, commit, push, propose and merge. Git holds the state, so each call looks
-// afresh. The store has only what git cannot know: discards to undo, and pull requests opened.
+// afresh. The store has only what git cannot know: discards to undo.
 package changes
 
 import (
@@ -10,12 +10,16 @@ import (
 
 	"osmia/core/conversation"
 	"osmia/core/git"
+	"osmia/core/pull"
 	"osmia/core/wire"
 	"osmia/core/workspace"
 )
 
 // Changes works on the folders of one engine's threads.
-type Changes struct{ Engine *conversation.Engine }
+type Changes struct {
+	Engine *conversation.Engine
+	Pulls  *pull.Pulls
+}
 
 // Sweep clears up after earlier daemons. It returns once any git that they left running has ended.
 func (c *Changes) Sweep(ctx context.Context) {

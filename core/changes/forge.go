@@ -49,6 +49,8 @@ func parseForge(address string) (f forge, ok bool) {
 type proposal struct {
 	forge
 	base, branch string
+	// from and to are the remotes of the branch and of the base.
+	from, to string
 	// fork owns the branch, if that is in another repository.
 	fork        string
 	title, body string

@@ -3,18 +3,13 @@ package changes
 import (
 	"cmp"
 	"context"
-	"os/exec"
-	"regexp"
-	"strconv"
+	"errors"
+	"slices"
 	"strings"
-	"time"
 
-	"osmia/core/platform"
-	"osmia/core/store"
+	"osmia/core/github"
 	"osmia/core/wire"
 )
-
-const ghLimit = time.Minute
 
 // Propose pushes the branch and opens a pull request, or else gives the form that does.
 func (c *Changes) Propose(ctx context.Context, in wire.NewPullRequest) (wire.OpenedPullRequest, error) {
@@ -26,17 +21,14 @@ func (c *Changes) Propose(ctx context.Context, in wire.NewPullRequest) (wire.Ope
 		if _, err := k.push(ctx, false); err != nil {
 			return none, err
 		}
-		env, err := c.Engine.Environ(ctx)
-		if err != nil {
-			return none, err
+		opened, err := c.openOnGitHub(ctx, k, p, in.Draft)
+		if errors.Is(err, errElsewhere) || errors.Is(err, github.ErrNoGH) || errors.Is(err, github.ErrSignedOut) {
+			return wire.OpenedPullRequest{URL: p.form(), Form: true}, nil
 		}
-		address, err := k.openWithGH(ctx, env, p, in.Draft)
-		if address == "" {
-			return wire.OpenedPullRequest{URL: p.form(), Form: true}, err
+		if refusal, ok := errors.AsType[*wire.Error](err); ok {
+			err = wire.Errorf(refusal.Code, "the branch is pushed, but %s", refusal.Message)
 		}
-		return wire.OpenedPullRequest{URL: address}, c.Engine.Store.Write(ctx, func(tx *store.Tx) error {
-			return tx.SaveProposal(ctx, store.SaveProposalParams{Thread: k.thread.ID, Root: k.Dir, Branch: p.branch, Url: address})
-		})
+		return wire.OpenedPullRequest{ID: &opened.ID, State: opened.State, URL: opened.URL}, err
 	})
 }
 
@@ -60,41 +52,48 @@ func (k checkout) proposal(ctx context.Context, in wire.NewPullRequest) (p propo
 	if len(commits) == 0 {
 		return p, wire.Errorf(wire.Conflict, "%s has no commit that %s lacks; commit first", branch, b.name)
 	}
-	p = proposal{forge: site, base: cmp.Or(b.remoteName, b.name), branch: branch, title: strings.TrimSpace(in.Title), body: in.Body}
+	p = proposal{forge: site, base: cmp.Or(b.remoteName, b.name), branch: branch, from: remote, to: remote, title: strings.TrimSpace(in.Title), body: in.Body}
 	if p.title == "" {
 		title, body, _ := strings.Cut(plainProposal(commits), "\n\n")
 		p.title, p.body = title, cmp.Or(p.body, body)
 	}
 	// GitLab's form is on the fork itself, and offers the parent.
 	if parent, ok := k.forgeOf(ctx, b.remote); ok && parent.host == site.host && parent.path != site.path && !strings.Contains(site.host, "gitlab") {
-		p.forge = parent
+		p.forge, p.to = parent, b.remote
 		p.fork, _, _ = strings.Cut(site.path, "/")
 	}
 	return p, nil
 }
 
-// openWithGH returns the request's address, or nothing if gh is missing or not signed in to that site.
-func (k checkout) openWithGH(ctx context.Context, env []string, p proposal, draft bool) (string, error) {
-	program, err := platform.LookPath(env, "gh")
-	if err != nil {
-		return "", nil
+var errElsewhere = errors.New("the remote is not on GitHub")
+
+// openOnGitHub also links the thread to the request, which is the branch's open one if it has one.
+func (c *Changes) openOnGitHub(ctx context.Context, k checkout, p proposal, draft bool) (wire.Pull, error) {
+	remotes, err := c.Pulls.GitHub.Remotes(ctx, k.Dir)
+	from := slices.IndexFunc(remotes, func(r github.Remote) bool { return r.Name == p.from })
+	to := slices.IndexFunc(remotes, func(r github.Remote) bool { return r.Name == p.to })
+	if from < 0 || to < 0 {
+		return wire.Pull{}, cmp.Or(err, errElsewhere)
 	}
-	ctx, cancel := context.WithTimeout(ctx, ghLimit)
-	defer cancel()
-	gh := func(input string, args ...string) (string, error) {
-		command := exec.CommandContext(ctx, program, args...)
-		command.Dir, command.WaitDelay = k.Dir, time.Second
-		command.Env = append([]string{"GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1"}, env...)
-		return k.runAloud(ctx, command, input)
+	return c.Pulls.Create(ctx, k.thread.ID, github.NewPull{
+		Repo: remotes[to].Repo, HeadOwner: remotes[from].Repo.Owner, Head: p.branch, Base: p.base, Title: p.title, Body: p.body, Draft: draft,
+	})
+}
+
+// pullOf is the branch's pull request among the thread's, an open one first.
+func (c *Changes) pullOf(ctx context.Context, k checkout, branch string) wire.LinkedPull {
+	for _, linked := range k.thread.Pulls {
+		if linked.Branch != branch {
+			continue
+		}
+		if len(k.thread.Folders) == 1 {
+			return linked
+		}
+		// Another of the thread's repositories may have a branch of that name.
+		remotes, _ := c.Pulls.GitHub.Remotes(ctx, k.Dir)
+		if slices.ContainsFunc(remotes, func(r github.Remote) bool { return strings.EqualFold(r.Repo.URL(), linked.ID.Repo.URL()) }) {
+			return linked
+		}
 	}
-	if _, err := gh("", "auth", "status", "--hostname="+p.host); err != nil {
-		return "", nil
-	}
-	said, err := gh(p.body, "pr", "create", "--repo="+p.host+"/"+p.path, "--base="+p.base, "--head="+p.head(),
-		"--title="+p.title, "--body-file=-", "--draft="+strconv.FormatBool(draft))
-	// Where the branch has a request already, gh fails and names that one.
-	if address := regexp.MustCompile(`(?m)^https?://\S+/pull/\d+$`).FindString(said); address != "" && (err == nil || strings.Contains(said, "already exists")) {
-		return address, nil
-	}
-	return "", wire.Errorf(wire.Conflict, "the branch is pushed, but gh opened no pull request; mend what it reports and try again\n\n%s", said)
+	return wire.LinkedPull{}
 }

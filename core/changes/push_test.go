@@ -1,7 +1,6 @@
 package changes_test
 
 import (
-	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -21,12 +20,6 @@ func (r *rig) lockedSite() string {
 	r.t.Cleanup(site.Close)
 	return site.URL
 }
-
-// fakeGH is signed in once ~/login exists, and keeps what its first request was made of.
-const fakeGH = `[ "$1" = auth ] && exec test -e ~/login
-if [ -e ~/request ]; then echo 'a pull request for that branch already exists:' >&2; echo https://forge.test/shop/cart/pull/7 >&2; exit 1; fi
-{ printf '%s|' "$@"; cat; } > ~/request
-echo https://forge.test/shop/cart/pull/7`
 
 func TestDelivering(t *testing.T) {
 	scenes(t, map[string]func(*rig){
@@ -97,25 +90,16 @@ func TestDelivering(t *testing.T) {
 			r.equal("the remote", r.Git(bare, "log", "--format=%s"), "Reworded\nChange files\nChange files")
 			r.next(wire.StepNone)
 		},
-		"a pull request": func(r *rig) {
+		"a pull request on another forge": func(r *rig) {
 			bare, site := r.remote(), r.lockedSite()
 			r.git("config", "remote.origin.url", site+"/shop/cart.git")
 			r.git("config", "remote.origin.pushurl", bare)
-			r.script(filepath.Join(r.User, ".local/bin/gh"), fakeGH)
 			r.git("switch", "--quiet", "--create", "fix#1")
 			request := wire.NewPullRequest{FolderRef: r.ref}
 			refused(r, wire.ProposeBranch, request, "commit first")
 			r.Commit(r.dir, "a", "2\n")
-			r.equal("the form", testbed.Call(r.Bed, wire.ProposeBranch, request), "{"+site+"/shop/cart/compare/trunk...fix%231?body=&expand=1&title=Change+files true}")
+			r.equal("the form", testbed.Call(r.Bed, wire.ProposeBranch, request), "{<nil>  "+site+"/shop/cart/compare/trunk...fix%231?body=&expand=1&title=Change+files true}")
 			r.next(wire.StepPropose)
-			r.Write(r.User, "login", "")
-			request.Title, request.Body = "--web", "Why"
-			for range 2 {
-				r.equal("the request", testbed.Call(r.Bed, wire.ProposeBranch, request), "{https://forge.test/shop/cart/pull/7 false}")
-			}
-			asked, _ := os.ReadFile(filepath.Join(r.User, "request"))
-			r.equal("what gh got", string(asked), fmt.Sprintf("pr|create|--repo=%s/shop/cart|--base=trunk|--head=fix#1|--title=--web|--body-file=-|--draft=false|Why", site[len("http://"):]))
-			r.next(wire.StepView)
 		},
 	})
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"osmia/core/git"
-	"osmia/core/store"
 	"osmia/core/wire"
 )
 
@@ -32,19 +31,18 @@ func (c *Changes) Standing(ctx context.Context, ref wire.FolderRef) (s wire.Repo
 		Changed: len(changes), Staged: len(where(changes, isStaged)), Conflicts: spelled(k.Unresolved(ctx, status.Changes)),
 	}
 	if s.Head == "" {
-		s.Next = nextStep(s, false)
+		s.Next = nextStep(s, false, false)
 		return s, nil
 	}
 	if b := k.baseOf(ctx, s.Branch); b.name != "" {
 		s.Base, s.Ahead, s.Behind = b.name, k.count(ctx, s.Head, b.refs()...), k.count(ctx, b.tip, s.Head)
 	}
 	rewritten := k.measureRemote(ctx, &s)
-	s.PullRequest, err = c.Engine.Store.GetProposal(ctx, store.GetProposalParams{Thread: k.thread.ID, Root: k.Dir, Branch: s.Branch})
-	if store.Missing(err) {
-		err = nil
-	}
-	s.Next = nextStep(s, rewritten)
-	return s, err
+	pull := c.pullOf(ctx, k, s.Branch)
+	s.PullRequest, s.PullState = pull.URL, pull.State
+	// After a squash or a rebase on GitHub, git cannot tell that the base has the work.
+	s.Next = nextStep(s, rewritten, pull.State == wire.PullMerged && (pull.Head == s.Head || k.contains(ctx, pull.Head, s.Head)))
+	return s, nil
 }
 
 // count is how many commits a tip has that the others lack.
@@ -80,7 +78,7 @@ func (k checkout) onceHad(ctx context.Context, branch, commit string) bool {
 	return k.ask(ctx, slices.Concat([]string{"rev-list", "--count", commit, "--not"}, positions, []string{"--"})...) == "0"
 }
 
-func nextStep(s wire.RepoStanding, rewritten bool) wire.NextStep {
+func nextStep(s wire.RepoStanding, rewritten, merged bool) wire.NextStep {
 	switch {
 	case len(s.Conflicts) > 0:
 		return wire.StepResolve
@@ -88,7 +86,7 @@ func nextStep(s wire.RepoStanding, rewritten bool) wire.NextStep {
 		return wire.StepContinue
 	case s.Changed > 0:
 		return wire.StepCommit
-	case s.Branch == "":
+	case s.Branch == "" || merged:
 		return wire.StepNone
 	case rewritten:
 		return wire.StepForcePush
@@ -101,7 +99,7 @@ func nextStep(s wire.RepoStanding, rewritten bool) wire.NextStep {
 		return wire.StepPush
 	case s.Base == "":
 		return wire.StepNone
-	case s.PullRequest != "":
+	case s.PullState == wire.PullOpen:
 		return wire.StepView
 	case s.Forge:
 		return wire.StepPropose

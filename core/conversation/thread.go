@@ -163,6 +163,7 @@ func gather(threads []wire.Thread, row store.ListThreadsRow) []wire.Thread {
 		threads = append(threads, wire.Thread{
 			ID: t.ID, Title: wire.Title(t.Title), Project: t.Project.String, Dir: t.Folders[0], Folders: t.Folders, Branch: t.Branch,
 			Worktree: worktree.Describe(row.Summary), Contest: t.Contest.String, Section: t.Section.String, Pinned: t.Pinned, Position: t.Position, Unread: t.Unread,
+			Pulls: linkedPulls(row.Pulls),
 			State: wire.Idle, Archived: t.Archived, Created: time.UnixMilli(t.Created), Active: time.UnixMilli(t.Active),
 		})
 	}
@@ -181,6 +182,15 @@ func gather(threads []wire.Thread, row store.ListThreadsRow) []wire.Thread {
 		thread.State = state
 	}
 	return threads
+}
+
+func linkedPulls(column string) []wire.LinkedPull {
+	if column == "" {
+		return nil
+	}
+	pulls := store.Decode[[]wire.LinkedPull]([]byte(column))
+	slices.SortFunc(pulls, func(a, b wire.LinkedPull) int { return cmp.Or(a.State.Compare(b.State), b.ID.Number-a.ID.Number) })
+	return pulls
 }
 
 // A thread shows the most urgent state among its conversations.

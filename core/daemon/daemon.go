@@ -22,6 +22,7 @@ import (
 	"osmia/core/git"
 	"osmia/core/github"
 	"osmia/core/platform"
+	"osmia/core/pull"
 	"osmia/core/schedule"
 	"osmia/core/search"
 	"osmia/core/settings"
@@ -57,6 +58,7 @@ type daemon struct {
 	schedules *schedule.Schedules
 	importer  *adopt.Importer
 	github    *github.Client
+	pulls     *pull.Pulls
 	terminals *terminal.Terminals
 	url       string
 	// portWarning is set when the remembered port was taken.
@@ -143,7 +145,9 @@ func (d *daemon) startParts(ctx context.Context) (wait func(), err error) {
 	d.clones = workspace.NewClones(ctx, d.engine.Workspaces)
 	d.importer = adopt.New(d.engine)
 	d.github = github.New(d.Home, system)
+	d.pulls = &pull.Pulls{Engine: d.engine, GitHub: d.github}
 	var loops sync.WaitGroup
+	loops.Go(func() { d.pulls.Run(ctx) })
 	loops.Go(func() { d.importer.Run(ctx) })
 	loops.Go(d.clones.Wait)
 	loops.Go(func() { d.schedules.Triggers.Run(ctx) })
@@ -159,7 +163,7 @@ func (d *daemon) serve(ctx context.Context, listeners ...net.Listener) (err erro
 	server := &http.Server{
 		Handler: api.New(api.Config{
 			Store: d.store, Engine: d.engine, Workspaces: d.engine.Workspaces, Schedules: d.schedules, Terminals: d.terminals,
-			Clones: d.clones, Importer: d.importer, GitHub: d.github, URL: d.url, Page: frontend.Files(),
+			Clones: d.clones, Importer: d.importer, GitHub: d.github, Pulls: d.pulls, URL: d.url, Page: frontend.Files(),
 			Daemon: api.Daemon{
 				Status: d.status, Stop: d.stop, Restart: d.restart, Diagnose: d.diagnose,
 				Harnesses: d.harnesses, Kinds: d.kinds, Settings: d.getSettings, EditSettings: d.editSettings,

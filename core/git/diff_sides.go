@@ -57,7 +57,7 @@ func (r Repo) storedSide(ctx context.Context, tree, path string) (*wire.FileSide
 	if err == nil && size <= wire.MaxPatchBytes {
 		data, err = r.Feed(ctx, nil, "cat-file", "blob", entry.ID)
 	}
-	return newSide(path, size, data), err
+	return NewSide(path, size, data), err
 }
 
 func (r Repo) diskSide(path string) (*wire.FileSide, error) {
@@ -71,11 +71,11 @@ func (r Repo) diskSide(path string) (*wire.FileSide, error) {
 	switch {
 	case info != nil && info.Mode()&os.ModeSymlink != 0:
 		target, err := root.Readlink(path)
-		return newSide("", info.Size(), []byte(target)), err
+		return NewSide("", info.Size(), []byte(target)), err
 	case info == nil || !info.Mode().IsRegular():
 		return nil, nil
 	case info.Size() > wire.MaxPatchBytes:
-		return newSide(path, info.Size(), nil), nil
+		return NewSide(path, info.Size(), nil), nil
 	}
 	file, err := root.Open(path)
 	if err != nil {
@@ -83,10 +83,11 @@ func (r Repo) diskSide(path string) (*wire.FileSide, error) {
 	}
 	defer func() { _ = file.Close() }()
 	data, err := io.ReadAll(io.LimitReader(file, wire.MaxPatchBytes))
-	return newSide(path, int64(len(data)), data), err
+	return NewSide(path, int64(len(data)), data), err
 }
 
-func newSide(path string, size int64, data []byte) *wire.FileSide {
+// NewSide labels a file's content, which is nil if it is too large to send.
+func NewSide(path string, size int64, data []byte) *wire.FileSide {
 	sniffed := "application/octet-stream"
 	if int64(len(data)) == size {
 		// Nothing of a repository's is ever labelled as a page.

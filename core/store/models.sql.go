@@ -237,6 +237,11 @@ type OwnSession struct {
 	Session string
 }
 
+type PendingReview struct {
+	Url   string
+	Draft []byte
+}
+
 type Project struct {
 	ID      string
 	Name    string
@@ -269,11 +274,32 @@ type Prompt struct {
 	Lineage      []byte
 }
 
-type Proposal struct {
-	Thread string
-	Root   string
-	Branch string
-	Url    string
+type Pull struct {
+	Url     string
+	Summary string
+	Updated int64
+	Seen    []byte
+}
+
+type PullLink struct {
+	Thread  string
+	Url     string
+	Removed bool
+}
+
+type PullNews struct {
+	Seq     int64
+	Thread  string
+	Created int64
+	News    []byte
+}
+
+type PullWrite struct {
+	Key       string
+	Digest    string
+	Marker    string
+	Confirmed bool
+	Created   int64
 }
 
 type Rewind struct {

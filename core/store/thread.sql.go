@@ -72,7 +72,8 @@ SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branc
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind NOT IN ('failure', 'budget', 'proposal', 'notice')) AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
   CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal,
-  CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary
+  CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary,
+  CAST(coalesce((SELECT '[' || group_concat(g.summary) || ']' FROM pull_links l JOIN pulls g ON g.url = l.url WHERE l.thread = t.id AND NOT l.removed), '') AS TEXT) AS pulls
 FROM threads t JOIN conversations c ON c.thread = t.id
 WHERE t.id = ? ORDER BY c.seq
 `
@@ -86,6 +87,7 @@ type GetThreadRow struct {
 	Failing      bool
 	Terminal     string
 	Summary      string
+	Pulls        string
 }
 
 func (q *Queries) GetThread(ctx context.Context, id string) ([]GetThreadRow, error) {
@@ -150,6 +152,7 @@ func (q *Queries) GetThread(ctx context.Context, id string) ([]GetThreadRow, err
 			&i.Failing,
 			&i.Terminal,
 			&i.Summary,
+			&i.Pulls,
 		); err != nil {
 			return nil, err
 		}
@@ -171,7 +174,8 @@ SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branc
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind NOT IN ('failure', 'budget', 'proposal', 'notice')) AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
   CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal,
-  CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary
+  CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary,
+  CAST(coalesce((SELECT '[' || group_concat(g.summary) || ']' FROM pull_links l JOIN pulls g ON g.url = l.url WHERE l.thread = t.id AND NOT l.removed), '') AS TEXT) AS pulls
 FROM threads t JOIN conversations c ON c.thread = t.id
 ORDER BY t.active DESC, t.id, c.seq
 `
@@ -185,6 +189,7 @@ type ListThreadsRow struct {
 	Failing      bool
 	Terminal     string
 	Summary      string
+	Pulls        string
 }
 
 func (q *Queries) ListThreads(ctx context.Context) ([]ListThreadsRow, error) {
@@ -249,6 +254,7 @@ func (q *Queries) ListThreads(ctx context.Context) ([]ListThreadsRow, error) {
 			&i.Failing,
 			&i.Terminal,
 			&i.Summary,
+			&i.Pulls,
 		); err != nil {
 			return nil, err
 		}

@@ -20,12 +20,14 @@ const (
 	TooMany      Code = "too-many"
 	DiskFull     Code = "disk-full"
 	Unavailable  Code = "unavailable"
-	Internal     Code = "internal"
+	// Unreachable is for a service behind the daemon. Unavailable is for the daemon, which clients wait for.
+	Unreachable Code = "unreachable"
+	Internal    Code = "internal"
 )
 
 // Error is the body of every failed call.
 type Error struct {
-	Code    Code   `json:"code" enum:"invalid,unauthorized,forbidden,not-found,conflict,too-large,too-many,disk-full,unavailable,internal"`
+	Code    Code   `json:"code" enum:"invalid,unauthorized,forbidden,not-found,conflict,too-large,too-many,disk-full,unavailable,unreachable,internal"`
 	Message string `json:"message" doc:"The cause and the fix, for a person to read."`
 }
 
@@ -63,6 +65,8 @@ func (e *Error) GetStatus() int {
 		return http.StatusInsufficientStorage
 	case Unavailable:
 		return http.StatusServiceUnavailable
+	case Unreachable:
+		return http.StatusBadGateway
 	default:
 		return http.StatusInternalServerError
 	}

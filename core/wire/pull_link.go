@@ -23,6 +23,7 @@ type LinkedPull struct {
 	Title     string      `json:"title"`
 	State     PullState   `json:"state" enum:"open,closed,merged"`
 	Draft     bool        `json:"draft,omitempty"`
+	Mine      bool        `json:"mine,omitempty" doc:"The owner opened it."`
 	Branch    string      `json:"branch"`
 	Head      string      `json:"head"`
 	Checks    CheckState  `json:"checks,omitempty" enum:"pending,passed,failed,skipped" doc:"The worst among them."`

@@ -38,6 +38,18 @@ const (
 	PullMerged PullState = "merged"
 )
 
+// Compare puts the open before the rest.
+func (s PullState) Compare(other PullState) int {
+	switch {
+	case s == PullOpen && other != PullOpen:
+		return -1
+	case s != PullOpen && other == PullOpen:
+		return 1
+	default:
+		return 0
+	}
+}
+
 // PullUser is an account on GitHub.
 type PullUser struct {
 	Login  string `json:"login" doc:"A deleted account is ghost."`

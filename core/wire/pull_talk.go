@@ -1,6 +1,9 @@
 package wire
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // CommentKind is where a comment is. GitHub numbers each kind apart.
 type CommentKind string
@@ -17,6 +20,8 @@ type CommentID struct {
 	Kind   CommentKind `json:"kind" enum:"comment,line,review"`
 	Number int64       `json:"number"`
 }
+
+func (c CommentID) String() string { return fmt.Sprintf("%s-%d", c.Kind, c.Number) }
 
 // PullComment is something that someone wrote on a pull request.
 type PullComment struct {
@@ -74,6 +79,18 @@ type DiffPlace struct {
 	Line      int    `json:"line" minimum:"0" doc:"The last line, from 1. 0 means the whole file, which a review's comments cannot have."`
 	StartLine int    `json:"startLine,omitempty" minimum:"0" doc:"The first line, if there are several."`
 	Old       bool   `json:"old,omitempty" doc:"The numbers are those of the old side."`
+}
+
+// Location is like cart.go:12-15. It is not String, which the types that embed a place would inherit.
+func (p DiffPlace) Location() string {
+	switch {
+	case p.Line == 0:
+		return p.Path
+	case p.StartLine == 0 || p.StartLine == p.Line:
+		return fmt.Sprintf("%s:%d", p.Path, p.Line)
+	default:
+		return fmt.Sprintf("%s:%d-%d", p.Path, p.StartLine, p.Line)
+	}
 }
 
 // PullThread is a comment on the diff, with its replies.

@@ -109,8 +109,10 @@ type NewPullRequest struct {
 
 // OpenedPullRequest is a pull request, or the form that makes one.
 type OpenedPullRequest struct {
-	URL  string `json:"url"`
-	Form bool   `json:"form,omitempty" doc:"Nothing is opened yet: the address is of a form to finish in the browser."`
+	ID    *PullID   `json:"id,omitempty"`
+	State PullState `json:"state,omitempty" enum:"open,closed,merged"`
+	URL   string    `json:"url"`
+	Form  bool      `json:"form,omitempty" doc:"Nothing is opened yet: the address is of a form to finish in the browser."`
 }
 
 // MergeDirection is which branch takes in which.

@@ -73,7 +73,7 @@ type Thread struct {
 	Worktree      *Worktree      `json:"worktree,omitempty" doc:"Set when dir is in a worktree that Osmia made."`
 	Contest       string         `json:"contest,omitempty" doc:"The id of the best-of-N contest that it is in."`
 	Section       string         `json:"section,omitempty" doc:"The id of its section of the sidebar."`
-	Pulls         []LinkedPull   `json:"pulls,omitempty" doc:"The pull requests that it links to: the open ones first, then the latest linked."`
+	Pulls         []LinkedPull   `json:"pulls,omitempty" doc:"The pull requests that it links to: the open ones first, then by number from the highest."`
 	Pinned        bool           `json:"pinned,omitempty"`
 	Position      int64          `json:"position,omitempty" doc:"Its place in its group of the sidebar, once it has been moved."`
 	Unread        bool           `json:"unread,omitempty"`

@@ -8,11 +8,3 @@ CREATE TABLE discards (
   files   BLOB NOT NULL
 );
 CREATE INDEX discards_by_thread ON discards (thread);
-
-CREATE TABLE proposals (
-  thread TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
-  root   TEXT NOT NULL,
-  branch TEXT NOT NULL,
-  url    TEXT NOT NULL,
-  PRIMARY KEY (thread, root, branch)
-);

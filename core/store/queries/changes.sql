@@ -12,9 +12,3 @@ DELETE FROM discards WHERE id = ?;
 
 -- name: DeleteDiscardsBefore :exec
 DELETE FROM discards WHERE created < ?;
-
--- name: SaveProposal :exec
-INSERT OR REPLACE INTO proposals (thread, root, branch, url) VALUES (?, ?, ?, ?);
-
--- name: GetProposal :one
-SELECT url FROM proposals WHERE thread = ? AND root = ? AND branch = ?;

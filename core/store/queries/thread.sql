@@ -11,7 +11,8 @@ SELECT sqlc.embed(t), sqlc.embed(c),
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind NOT IN ('failure', 'budget', 'proposal', 'notice')) AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
   CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal,
-  CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary
+  CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary,
+  CAST(coalesce((SELECT '[' || group_concat(g.summary) || ']' FROM pull_links l JOIN pulls g ON g.url = l.url WHERE l.thread = t.id AND NOT l.removed), '') AS TEXT) AS pulls
 FROM threads t JOIN conversations c ON c.thread = t.id
 ORDER BY t.active DESC, t.id, c.seq;
 
@@ -22,7 +23,8 @@ SELECT sqlc.embed(t), sqlc.embed(c),
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind NOT IN ('failure', 'budget', 'proposal', 'notice')) AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
   CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal,
-  CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary
+  CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary,
+  CAST(coalesce((SELECT '[' || group_concat(g.summary) || ']' FROM pull_links l JOIN pulls g ON g.url = l.url WHERE l.thread = t.id AND NOT l.removed), '') AS TEXT) AS pulls
 FROM threads t JOIN conversations c ON c.thread = t.id
 WHERE t.id = ? ORDER BY c.seq;
 
