@@ -3,8 +3,6 @@ package changes_test
 import (
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"osmia/core/testbed"

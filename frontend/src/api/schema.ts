@@ -1400,6 +1400,426 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pull.comment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Comment on a pull request or on its diff, or reply in a thread.
+         * @description For the owner only.
+         */
+        post: operations["pull.comment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.comment.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Delete a comment.
+         * @description For the owner only.
+         */
+        post: operations["pull.comment.delete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.comment.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Replace the text of a comment or of a review's summary.
+         * @description For the owner only.
+         */
+        post: operations["pull.comment.edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.count": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Count each changed file's added and removed lines.
+         * @description For the owner only.
+         */
+        post: operations["pull.count"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change the title or description, mark it ready or a draft, close it or reopen it.
+         * @description For the owner only.
+         */
+        post: operations["pull.edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the files that a pull request, or one of its commits, changes.
+         * @description For the owner only.
+         */
+        post: operations["pull.files"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.find": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Link the pull requests of a thread's pushed branches, and refresh those that it has. Without gh it does nothing.
+         * @description For the owner only.
+         */
+        post: operations["pull.find"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read a pull request with its timeline, comment threads, commits and checks.
+         * @description For the owner only.
+         */
+        post: operations["pull.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.image": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fetch an avatar or an image that GitHub itself hosts. Any other address is refused.
+         * @description For the owner only.
+         */
+        post: operations["pull.image"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Link a thread to a pull request.
+         * @description For the owner only.
+         */
+        post: operations["pull.link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List pull requests, the latest changed first: those of a project or a repository, or the owner's on every host.
+         * @description For the owner only.
+         */
+        post: operations["pull.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Merge a pull request on GitHub.
+         * @description For the owner only.
+         */
+        post: operations["pull.merge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.patches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read the patches of some of a pull request's files, in the order asked.
+         * @description For the owner only.
+         */
+        post: operations["pull.patches"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.pending.discard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Drop the pending review, and return what it held.
+         * @description For the owner only.
+         */
+        post: operations["pull.pending.discard"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.pending.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Save or remove a pending comment, or keep the summary and the verdict.
+         * @description For the owner only.
+         */
+        post: operations["pull.pending.edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.pending.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read the pending review, with its comments placed on the latest diff.
+         * @description For the owner only.
+         */
+        post: operations["pull.pending.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.pending.submit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Post the pending review, once.
+         * @description For the owner only.
+         */
+        post: operations["pull.pending.submit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.react": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add a reaction to a comment, or take it back.
+         * @description For the owner only.
+         */
+        post: operations["pull.react"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.resolve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Resolve a thread of comments, or reopen it.
+         * @description For the owner only.
+         */
+        post: operations["pull.resolve"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.sides": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read a changed file as it was and as it is, for an image or for more context.
+         * @description For the owner only.
+         */
+        post: operations["pull.sides"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pull.unlink": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Remove a link. That pull request is not found from the branch again.
+         * @description For the owner only.
+         */
+        post: operations["pull.unlink"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/repo.abort": {
         parameters: {
             query?: never;
@@ -3258,6 +3678,12 @@ export interface components {
             /** @description Without the slash. */
             name: string;
         };
+        CommentID: {
+            /** @enum {string} */
+            kind: "comment" | "line" | "review";
+            /** Format: int64 */
+            number: number;
+        };
         Commit: {
             author: string;
             id: string;
@@ -3369,6 +3795,21 @@ export interface components {
             limit?: number;
             thread?: string;
         };
+        DiffPlace: {
+            /**
+             * Format: int64
+             * @description The last line, from 1. 0 means the whole file, which a review's comments cannot have.
+             */
+            line: number;
+            /** @description The numbers are those of the old side. */
+            old?: boolean;
+            path: string;
+            /**
+             * Format: int64
+             * @description The first line, if there are several.
+             */
+            startLine?: number;
+        };
         DiffQuery: {
             /** @description For the commit scope. */
             commit?: string;
@@ -3467,7 +3908,7 @@ export interface components {
         };
         Error: {
             /** @enum {string} */
-            code: "invalid" | "unauthorized" | "forbidden" | "not-found" | "conflict" | "too-large" | "too-many" | "disk-full" | "unavailable" | "internal";
+            code: "invalid" | "unauthorized" | "forbidden" | "not-found" | "conflict" | "too-large" | "too-many" | "disk-full" | "unavailable" | "unreachable" | "internal";
             /** @description The cause and the fix, for a person to read. */
             message: string;
         };
@@ -3859,6 +4300,8 @@ export interface components {
             draft?: boolean;
             head: string;
             id: components["schemas"]["PullID"];
+            /** @description The owner opened it. */
+            mine?: boolean;
             /** @description Why it cannot be refreshed. */
             problem?: string;
             /** @enum {string} */
@@ -4041,6 +4484,30 @@ export interface components {
             /** @description A schedule's id. */
             resume?: string;
         };
+        NewPullComment: {
+            /** @description Images and video, 50 MiB in all. Only the conversation takes them. */
+            attachments?: components["schemas"]["Upload"][];
+            body: string;
+            /** @description An absolute path. */
+            dir?: string;
+            /** @description The head commit that the place refers to. The default is the latest. */
+            head?: string;
+            /** @description The same key twice is one comment. */
+            key?: string;
+            /** @description Begin a thread there, outside any review. */
+            place?: components["schemas"]["DiffPlace"];
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            /** @description An address, owner/repo#12 or a number. The default is the one that the thread links to, or that of the folder's branch. */
+            pull?: string;
+            /**
+             * Format: int64
+             * @description The id of a thread on the diff.
+             */
+            replyTo?: number;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread?: string;
+        };
         NewPullRequest: {
             body?: string;
             draft?: boolean;
@@ -4161,6 +4628,9 @@ export interface components {
         OpenedPullRequest: {
             /** @description Nothing is opened yet: the address is of a form to finish in the browser. */
             form?: boolean;
+            id?: components["schemas"]["PullID"];
+            /** @enum {string} */
+            state?: "open" | "closed" | "merged";
             url: string;
         };
         Output: {
@@ -4222,6 +4692,69 @@ export interface components {
             scope?: "uncommitted" | "staged" | "turn" | "commit" | "branch";
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
+        };
+        PendingComment: {
+            body: string;
+            /** @description The head commit that the lines refer to. The default is the latest. */
+            head?: string;
+            /** @description The client chooses it. Saving the same id again replaces the comment. */
+            id: string;
+            /**
+             * Format: int64
+             * @description The last line, from 1. 0 means the whole file, which a review's comments cannot have.
+             */
+            line: number;
+            /** @description The numbers are those of the old side. */
+            old?: boolean;
+            /** @description Its lines are no longer in the diff, so it will be posted in the summary. */
+            outdated?: boolean;
+            path: string;
+            /**
+             * Format: int64
+             * @description The first line, if there are several.
+             */
+            startLine?: number;
+        };
+        PendingEdit: {
+            body?: string;
+            /** @description An absolute path. */
+            dir?: string;
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            /** @description An address, owner/repo#12 or a number. The default is the one that the thread links to, or that of the folder's branch. */
+            pull?: string;
+            /** @description Ids of comments. */
+            remove?: string[];
+            save?: components["schemas"]["PendingComment"][];
+            /** @description An id, a unique prefix of one, or a title. */
+            thread?: string;
+            /** @enum {string} */
+            verdict?: "comment" | "approve" | "request-changes";
+        };
+        PendingReview: {
+            body: string;
+            comments: components["schemas"]["PendingComment"][];
+            /** @description It was submitted and GitHub did not confirm it. Submitting again posts it only if it is not there. */
+            unsure?: boolean;
+            /** @enum {string} */
+            verdict: "comment" | "approve" | "request-changes";
+        };
+        PendingSubmission: {
+            body?: string;
+            /** @description An absolute path. */
+            dir?: string;
+            /** @description The head commit that the owner saw. An approval is refused if the branch has moved on. */
+            head?: string;
+            /** @description The same key twice is one review. */
+            key?: string;
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            /** @description An address, owner/repo#12 or a number. The default is the one that the thread links to, or that of the folder's branch. */
+            pull?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread?: string;
+            /** @enum {string} */
+            verdict?: "comment" | "approve" | "request-changes";
         };
         PolicyChange: {
             /**
@@ -4334,10 +4867,370 @@ export interface components {
             /** Format: date-time */
             until: string;
         };
+        Pull: {
+            /** Format: int64 */
+            added: number;
+            author: components["schemas"]["PullUser"];
+            base: components["schemas"]["PullBranch"];
+            /** @description Markdown that anyone may have written. */
+            body: string;
+            /** Format: int64 */
+            commits: number;
+            /** Format: date-time */
+            created: string;
+            draft?: boolean;
+            /** Format: int64 */
+            files: number;
+            /** @description Its branch is or was in another repository. */
+            fork?: boolean;
+            head: components["schemas"]["PullBranch"];
+            id: components["schemas"]["PullID"];
+            labels?: components["schemas"]["PullLabel"][];
+            /** @description GitHub's word: clean, dirty (conflicts), blocked, behind, unstable, has_hooks, draft or unknown. */
+            mergeable: string;
+            /** @description The owner opened it, so cannot approve it or request changes. */
+            mine?: boolean;
+            /** Format: int64 */
+            removed: number;
+            /** @description The people and teams whose review is awaited. */
+            reviewers?: string[];
+            /** @enum {string} */
+            state: "open" | "closed" | "merged";
+            title: string;
+            /** Format: date-time */
+            updated: string;
+            url: string;
+        };
+        PullBranch: {
+            branch: string;
+            commit: string;
+            /** @description Left out if the fork has been deleted. */
+            repo?: components["schemas"]["RepoName"];
+        };
+        PullCheck: {
+            /** Format: date-time */
+            ended?: string;
+            /** @description Each run of a check has its own. */
+            id: string;
+            name: string;
+            /** Format: date-time */
+            started?: string;
+            /** @enum {string} */
+            state: "pending" | "passed" | "failed" | "skipped";
+            summary?: string;
+            /** @description Always http or https. */
+            url?: string;
+        };
+        PullComment: {
+            author: components["schemas"]["PullUser"];
+            /** @description Markdown that anyone may have written. */
+            body: string;
+            edited?: boolean;
+            id: components["schemas"]["CommentID"];
+            /** @description Its author owns the repository, collaborates on it or is in its organisation. */
+            member?: boolean;
+            mine?: boolean;
+            /** @description The owner posted it through Osmia. */
+            osmia?: boolean;
+            reactions?: components["schemas"]["PullReaction"][];
+            /** Format: date-time */
+            time: string;
+            url: string;
+        };
+        PullCommentEdit: {
+            body: string;
+            comment: components["schemas"]["CommentID"];
+            /** @description An absolute path. */
+            dir?: string;
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            /** @description An address, owner/repo#12 or a number. The default is the one that the thread links to, or that of the folder's branch. */
+            pull?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread?: string;
+        };
+        PullCommentRef: {
+            comment: components["schemas"]["CommentID"];
+            /** @description An absolute path. */
+            dir?: string;
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            /** @description An address, owner/repo#12 or a number. The default is the one that the thread links to, or that of the folder's branch. */
+            pull?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread?: string;
+        };
+        PullDetail: {
+            /** Format: int64 */
+            added: number;
+            allows: components["schemas"]["PullRepo"];
+            author: components["schemas"]["PullUser"];
+            base: components["schemas"]["PullBranch"];
+            /** @description Markdown that anyone may have written. */
+            body: string;
+            /** @description This is what GitHub said earlier. */
+            cached?: boolean;
+            /** @description Why a comment here cannot carry images or video. */
+            cannotAttach?: string;
+            /** @description The failed, the pending, then the rest. */
+            checks: components["schemas"]["PullCheck"][];
+            /** Format: int64 */
+            commits: number;
+            /** Format: date-time */
+            created: string;
+            draft?: boolean;
+            /** Format: int64 */
+            files: number;
+            /** @description Its branch is or was in another repository. */
+            fork?: boolean;
+            head: components["schemas"]["PullBranch"];
+            /** @description Its commits, the oldest first. GitHub stops at 250. */
+            history: components["schemas"]["Commit"][];
+            id: components["schemas"]["PullID"];
+            labels?: components["schemas"]["PullLabel"][];
+            /** @description GitHub's word: clean, dirty (conflicts), blocked, behind, unstable, has_hooks, draft or unknown. */
+            mergeable: string;
+            /** @description The owner opened it, so cannot approve it or request changes. */
+            mine?: boolean;
+            /** Format: int64 */
+            removed: number;
+            /** @description The people and teams whose review is awaited. */
+            reviewers?: string[];
+            /** @enum {string} */
+            state: "open" | "closed" | "merged";
+            threads: components["schemas"]["PullThread"][];
+            timeline: components["schemas"]["PullEvent"][];
+            title: string;
+            /** Format: date-time */
+            updated: string;
+            url: string;
+            /** @description Each reviewer's approval or request for changes that still stands. */
+            verdicts: components["schemas"]["PullReview"][];
+            /** @description Why it is old or a part is missing. */
+            warning?: string;
+        };
+        PullDiffQuery: {
+            base?: string;
+            /** @description Only this commit's change. */
+            commit?: string;
+            /** @description An absolute path. */
+            dir?: string;
+            /** @description The default is the latest. */
+            head?: string;
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            /** @description An address, owner/repo#12 or a number. The default is the one that the thread links to, or that of the folder's branch. */
+            pull?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread?: string;
+        };
+        PullEdit: {
+            body?: string;
+            /** @description An absolute path. */
+            dir?: string;
+            draft?: boolean;
+            open?: boolean;
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            /** @description An address, owner/repo#12 or a number. The default is the one that the thread links to, or that of the folder's branch. */
+            pull?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread?: string;
+            title?: string;
+        };
+        PullEvent: {
+            actor: components["schemas"]["PullUser"];
+            comment?: components["schemas"]["PullComment"];
+            commit?: string;
+            /** @enum {string} */
+            kind: "comment" | "review" | "commit" | "force-push" | "merged" | "closed" | "reopened" | "ready" | "draft" | "renamed" | "labeled" | "unlabeled" | "review-requested" | "assigned" | "branch-deleted" | "mentioned";
+            review?: components["schemas"]["PullReview"];
+            /** @description The commit's subject, the new title, the label, the person or the title of what mentions it. */
+            text?: string;
+            /** Format: date-time */
+            time: string;
+        };
         PullID: {
             /** Format: int64 */
             number: number;
             repo: components["schemas"]["RepoName"];
+        };
+        PullImage: {
+            /** @description The pull request's. */
+            host: string;
+            url: string;
+        };
+        PullLabel: {
+            /** @description Six hexadecimal digits. */
+            color?: string;
+            name: string;
+        };
+        PullLinking: {
+            /** @description An address, owner/repo#12, or a number in the thread's repository. */
+            pull: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread: string;
+        };
+        PullList: {
+            /** @description Some of it is what GitHub said earlier. */
+            cached?: boolean;
+            more?: boolean;
+            pulls: components["schemas"]["PullSummary"][];
+            /** @description Why some of it is old or missing. */
+            warnings?: string[];
+        };
+        PullMerge: {
+            /** @description An absolute path. */
+            dir?: string;
+            /** @description The head commit that the owner saw. If the branch has moved on, nothing is merged. */
+            head: string;
+            message?: string;
+            /**
+             * @description The default is the first that the repository allows.
+             * @enum {string}
+             */
+            method?: "merge" | "squash" | "rebase";
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            /** @description An address, owner/repo#12 or a number. The default is the one that the thread links to, or that of the folder's branch. */
+            pull?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread?: string;
+            /** @description The commit's subject. The default is GitHub's. */
+            title?: string;
+        };
+        PullPatchQuery: {
+            base?: string;
+            /** @description Send patches over 256 KiB too, up to 16 MiB. */
+            big?: boolean;
+            /** @description Only this commit's change. */
+            commit?: string;
+            /** @description An absolute path. */
+            dir?: string;
+            files: components["schemas"]["FileName"][];
+            /** @description The default is the latest. */
+            head?: string;
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            /** @description An address, owner/repo#12 or a number. The default is the one that the thread links to, or that of the folder's branch. */
+            pull?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread?: string;
+        };
+        PullQuery: {
+            author?: string;
+            /** @description Answer at once with what GitHub last said, if it has been asked before. */
+            cached?: boolean;
+            /** @description Those of this folder's repository, if it has one on GitHub and no project or repo is given. */
+            dir?: string;
+            draft?: boolean;
+            label?: string;
+            /**
+             * Format: int64
+             * @description From 1. A page holds 50.
+             */
+            page?: number;
+            /** @description Those of its folders' repositories. */
+            project?: string;
+            /** @description owner/repo, or an address. */
+            repo?: string;
+            /**
+             * @description Those that the owner opened, or is asked to review.
+             * @enum {string}
+             */
+            role?: "mine" | "requested";
+            /**
+             * @description The default is open.
+             * @enum {string}
+             */
+            state?: "open" | "closed" | "merged" | "all";
+            /** @description Words to find in the title, description or comments. */
+            text?: string;
+        };
+        PullReacting: {
+            comment: components["schemas"]["CommentID"];
+            /** @enum {string} */
+            content: "+1" | "-1" | "laugh" | "confused" | "heart" | "hooray" | "rocket" | "eyes";
+            /** @description An absolute path. */
+            dir?: string;
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            /** @description An address, owner/repo#12 or a number. The default is the one that the thread links to, or that of the folder's branch. */
+            pull?: string;
+            remove?: boolean;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread?: string;
+        };
+        PullReaction: {
+            /** @enum {string} */
+            content: "+1" | "-1" | "laugh" | "confused" | "heart" | "hooray" | "rocket" | "eyes";
+            /** Format: int64 */
+            count: number;
+            mine?: boolean;
+        };
+        PullRead: {
+            /** @description Answer at once with what GitHub last said, if it has been asked before. */
+            cached?: boolean;
+            /** @description An absolute path. */
+            dir?: string;
+            /** @description Ask which threads are resolved, which costs rate limit. Otherwise that can be five minutes old. */
+            exact?: boolean;
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            /** @description An address, owner/repo#12 or a number. The default is the one that the thread links to, or that of the folder's branch. */
+            pull?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread?: string;
+        };
+        PullRef: {
+            /** @description An absolute path. */
+            dir?: string;
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            /** @description An address, owner/repo#12 or a number. The default is the one that the thread links to, or that of the folder's branch. */
+            pull?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread?: string;
+        };
+        PullRepo: {
+            canPush?: boolean;
+            defaultBranch: string;
+            methods: ("merge" | "squash" | "rebase")[];
+            /** @description What it is a fork of. */
+            parent?: components["schemas"]["RepoName"];
+            repo: components["schemas"]["RepoName"];
+        };
+        PullResolution: {
+            /** @description An absolute path. */
+            dir?: string;
+            /** Format: int64 */
+            id: number;
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            /** @description An address, owner/repo#12 or a number. The default is the one that the thread links to, or that of the folder's branch. */
+            pull?: string;
+            reopen?: boolean;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread?: string;
+        };
+        PullReview: {
+            author: components["schemas"]["PullUser"];
+            /** @description Markdown that anyone may have written. */
+            body: string;
+            commit?: string;
+            edited?: boolean;
+            id: components["schemas"]["CommentID"];
+            /** @description Its author owns the repository, collaborates on it or is in its organisation. */
+            member?: boolean;
+            mine?: boolean;
+            /** @description The owner posted it through Osmia. */
+            osmia?: boolean;
+            reactions?: components["schemas"]["PullReaction"][];
+            /** Format: date-time */
+            time: string;
+            url: string;
+            /** @enum {string} */
+            verdict: "comment" | "approve" | "request-changes" | "dismissed";
         };
         PullSettings: {
             /** @description The harness, model, effort and mode that address feedback. */
@@ -4368,6 +5261,75 @@ export interface components {
             trust?: "me" | "members" | "everyone";
             wakeOnChecks?: boolean;
             wakeOnComments?: boolean;
+        };
+        PullSidesQuery: {
+            base?: string;
+            /** @description Only this commit's change. */
+            commit?: string;
+            /** @description An absolute path. */
+            dir?: string;
+            from?: string;
+            /** @description The default is the latest. */
+            head?: string;
+            path: string;
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            /** @description An address, owner/repo#12 or a number. The default is the one that the thread links to, or that of the folder's branch. */
+            pull?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread?: string;
+        };
+        PullSummary: {
+            author: components["schemas"]["PullUser"];
+            /** Format: date-time */
+            created: string;
+            draft?: boolean;
+            id: components["schemas"]["PullID"];
+            labels?: components["schemas"]["PullLabel"][];
+            /** @enum {string} */
+            state: "open" | "closed" | "merged";
+            title: string;
+            /** Format: date-time */
+            updated: string;
+            url: string;
+        };
+        PullThread: {
+            comments: components["schemas"]["PullComment"][];
+            /** @description The diff as its writer saw it, down to its line. */
+            hunk?: string;
+            /**
+             * Format: int64
+             * @description The number of its first comment.
+             */
+            id: number;
+            /**
+             * Format: int64
+             * @description The last line, from 1. 0 means the whole file, which a review's comments cannot have.
+             */
+            line: number;
+            /** @description The numbers are those of the old side. */
+            old?: boolean;
+            /** @description Its lines have changed since, and the numbers are those that they had. */
+            outdated?: boolean;
+            path: string;
+            resolved?: boolean;
+            /**
+             * Format: int64
+             * @description The number of the review that began it.
+             */
+            review?: number;
+            /**
+             * Format: int64
+             * @description The first line, if there are several.
+             */
+            startLine?: number;
+        };
+        PullUser: {
+            /** @description An address for the daemon to fetch, never the page. */
+            avatar?: string;
+            bot?: boolean;
+            /** @description A deleted account is ghost. */
+            login: string;
         };
         PushOrder: {
             /** @description One of the thread's folders. The default is the one that it works in. */
@@ -5078,7 +6040,7 @@ export interface components {
             position?: number;
             /** @description The project's id. */
             project?: string;
-            /** @description The pull requests that it links to: the open ones first, then the latest linked. */
+            /** @description The pull requests that it links to: the open ones first, then by number from the highest. */
             pulls?: components["schemas"]["LinkedPull"][];
             /** @description The id of its section of the sidebar. */
             section?: string;
@@ -7663,6 +8625,699 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.comment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPullComment"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PullComment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.comment.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullCommentRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["None"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.comment.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullCommentEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["None"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.count": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullDiffQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LineCount"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pull"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullDiffQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChangeList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.find": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThreadRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Thread"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullRead"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PullDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.image": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullImage"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileSide"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullLinking"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Thread"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PullList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullMerge"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pull"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.patches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullPatchQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Patch"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.pending.discard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PendingReview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.pending.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PendingEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PendingReview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.pending.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PendingReview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.pending.submit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PendingSubmission"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PullReview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.react": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullReacting"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["None"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.resolve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullResolution"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["None"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.sides": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullSidesQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileSides"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "pull.unlink": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullLinking"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Thread"];
                 };
             };
             /** @description Error */
