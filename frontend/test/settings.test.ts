@@ -1,3 +1,4 @@
+import type { Locator } from "playwright-core";
 import { expect, test } from "vitest";
 import { expectAccessible } from "./axe";
 import { button, rig } from "./rig";
@@ -67,4 +68,52 @@ test("a rule is added and edited with its scope, and the history says what it de
   await decided.getByText(/Denied by a rule\..*touch \*/).waitFor();
   await decided.getByRole("link", { name: "Tidying" }).click();
   await page.getByRole("heading", { name: "Tidying" }).waitFor();
+});
+
+test("a team is saved whole with its lead first, and a prompt is edited and reset", async () => {
+  const settings = () => lab.daemon.call("settings.get", {});
+  await lab.daemon.call("settings.edit", { harness: "demo" });
+  const page = await lab.open("#/settings/pulls", { reducedMotion: "reduce" });
+  const team = page.getByRole("group", { name: "Team" });
+  async function choose(row: Locator, picker: string, choice: RegExp) {
+    await row.getByRole("button", { name: new RegExp(`^${picker}:`) }).click();
+    await page.getByRole("menuitemradio", { name: choice }).click();
+    await page.getByRole("menu").waitFor({ state: "detached" });
+  }
+  const member = (number: number) => team.getByRole("group", { name: `Reviewer ${number}` });
+
+  await page.getByRole("radio", { name: "Team" }).check();
+  await button(team, "Add a reviewer").click();
+  await choose(member(1), "Harness", /Codex/);
+  await choose(member(2), "Harness", /OpenCode/);
+  await choose(member(3), "Harness", /Codex/);
+  await button(team, "Save team").click();
+  await team.getByRole("alert").waitFor();
+  expect((await settings()).pulls).toMatchObject({ review: "single", team: [] });
+
+  await member(2).getByRole("radio", { name: "Lead" }).check();
+  await button(team, "Remove reviewer 1").click();
+  await button(team, "Save team").click();
+  await button(team, "Save team").waitFor({ state: "detached" });
+  expect((await settings()).pulls).toMatchObject({
+    review: "team",
+    team: [{ harness: "opencode" }, { harness: "codex" }],
+  });
+
+  await choose(page.getByRole("group", { name: "Feedback agent" }), "Permissions", /Full access/);
+  await page.getByRole("switch", { name: "Wake on failed checks" }).click();
+  await expect.poll(settings).toMatchObject({ pulls: { feedback: { permissions: "full" }, wakeOnChecks: true } });
+
+  const prompt = page.getByRole("group", { name: "Commit message prompt" });
+  await prompt.getByRole("button").click();
+  await prompt.getByRole("textbox").fill('Rhyme.\nSay """why""".');
+  await page.reload();
+  await button(prompt, "Save").click();
+  await prompt.getByText("Edited").waitFor();
+  expect((await settings()).prompts.commit).toBe('Rhyme.\nSay """why""".');
+  await expectAccessible(page, "pull request settings");
+  await button(prompt, "Reset to default").click();
+  await expect.poll(() => prompt.getByRole("textbox").inputValue()).toBe((await settings()).defaultPrompts.commit);
+  await button(page, "Undo").click();
+  await prompt.getByText("Edited").waitFor();
 });

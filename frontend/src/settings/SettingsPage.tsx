@@ -9,12 +9,14 @@ import { Section } from "../ui/Section";
 import { Defaults } from "./Defaults";
 import { History } from "./History";
 import { Line } from "./Line";
+import { Pulls } from "./Pulls";
 import { Rules } from "./Rules";
 import { themes } from "./themes";
 
 const screens = [
   { path: "", label: "General", Screen: General },
   { path: "budgets", label: "Budgets", Screen: Budgets },
+  { path: "pulls", label: "Pull requests", Screen: Pulls },
   { path: "rules", label: "Rules", Screen: Rules },
   { path: "history", label: "History", Screen: History },
 ] as const;
@@ -22,14 +24,14 @@ const screens = [
 export function SettingsPage({ section }: { section?: string }) {
   const open = screens.find(({ path }) => path === section) ?? screens[0];
   const links = (
-    <div role="group" aria-label="Settings" className="ml-3 flex gap-0.5 narrow:ml-auto">
+    <div role="group" aria-label="Settings" className="ml-3 flex min-w-0 gap-0.5 overflow-x-auto narrow:ml-auto">
       {screens.map(({ path, label }) => (
         <a
           key={path}
           href={`#/settings/${path}`}
           draggable={false}
           aria-current={path === open.path ? "page" : undefined}
-          className="flex h-7 cursor-default items-center rounded-md px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-selected aria-[current]:text-ink narrow:px-1.5"
+          className="flex h-7 shrink-0 cursor-default items-center rounded-md px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-selected aria-[current]:text-ink narrow:px-1.5"
         >
           {label}
         </a>

@@ -4,14 +4,12 @@ import { queries } from "../api/queries";
 import { report } from "../ui/toast";
 
 /** Changes settings.toml, and reads again what depends on it. */
-export const useSettingsEdit = () =>
-  useMutation({
-    mutationFn: (edit: Input<"settings.edit">) => call("settings.edit", edit),
-    onError: report,
-    onSuccess(settings, { enabled }) {
-      queries.setQueryData(["settings.get", {}], settings);
-      for (const op of enabled ? ["harness.kinds", "harness.list"] : ["daemon.status"]) {
-        void queries.invalidateQueries({ queryKey: [op] });
-      }
-    },
-  }).mutate;
+export async function editSettings(edit: Input<"settings.edit">) {
+  queries.setQueryData(["settings.get", {}], await call("settings.edit", edit));
+  for (const op of edit.enabled ? ["harness.kinds", "harness.list"] : ["daemon.status"]) {
+    void queries.invalidateQueries({ queryKey: [op] });
+  }
+}
+
+/** The same behind a control. A failure shows as a toast. */
+export const useSettingsEdit = () => useMutation({ mutationFn: editSettings, onError: report }).mutate;

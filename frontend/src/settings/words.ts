@@ -16,3 +16,10 @@ export const tools: Record<Rule["tool"], { label: string; matches: string; examp
   agent: { label: "Subagent", matches: "the name of the tool that starts it", example: "*" },
   other: { label: "Other tool", matches: "the tool's name", example: "*" },
 };
+
+export const reviewModes = [
+  { value: "single", label: "One reviewer" } as const,
+  { value: "team", label: "Team" } as const,
+];
+
+export const majorityText = (size: number) => `A finding needs ${Math.floor(size / 2) + 1} of ${size} votes.`;
