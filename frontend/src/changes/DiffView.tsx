@@ -54,6 +54,12 @@ function Diff({ source, files: all, counts, tools, show, isRead, Tools, Lines, M
     },
     [isRead],
   );
+  const [shown, setShown] = useState(show);
+  if (show !== shown) {
+    setShown(show);
+    setFilter("");
+    setFolded(folded.filter((name) => !name.endsWith(` ${show?.path}`)));
+  }
   useEffect(() => show && stack.current?.show(show.path), [show]);
   const onBig = useCallback(({ path }: ChangedFile) => setBig((now) => [...now, path]), []);
   const shared = { source, read, split, onFold, onBig, Tools, Lines };

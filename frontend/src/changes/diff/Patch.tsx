@@ -50,6 +50,8 @@ export function Patch({ path, hunks, notes = [], onPick, onUnfold, more, ...prop
   const blocks = useMemo(() => blocksOf(path, hunks, split), [path, hunks, split]);
   const { picked, handlers } = usePick(lines, onPick);
   const marked = new Set([...picked, ...notes.flatMap((note) => note.lines)]);
+  // A note is drawn even when it is far away, so that it can be scrolled to.
+  const noted = new Set(notes.map((note) => note.lines.at(-1)));
   const digits = Math.max(2, String(Math.max(lines.at(-1)?.old ?? 0, lines.at(-1)?.new ?? 0)).length);
   const drawRow = (row: (Line | undefined)[], paint: CellProps["paint"]) => (
     <Fragment key={(row[0] ?? row[1])?.index}>
@@ -74,7 +76,10 @@ export function Patch({ path, hunks, notes = [], onPick, onUnfold, more, ...prop
               onClick={onUnfold && (() => onUnfold(gapBefore(opens)))}
             />
           )}
-          <Near height={rows.length * lineHeight} eager={at === 0}>
+          <Near
+            height={rows.length * lineHeight}
+            eager={at === 0 || rows.some((row) => row.some((line) => noted.has(line)))}
+          >
             {() => rows.map((row) => drawRow(row, paint))}
           </Near>
         </Fragment>
