@@ -94,23 +94,28 @@ func sessionSettings(launch harness.Launch, socket string) []string {
 	if launch.Untrusted {
 		trust = "untrusted"
 	}
-	return []string{
+	settings := []string{
 		"features.hooks=true",
 		fmt.Sprintf(`hooks.PreToolUse=[{hooks=[{type="command",command=%s,timeout=%d}]}]`, literal(hook), hookSeconds),
 		fmt.Sprintf(`hooks.state={%s={enabled=true,trusted_hash="sha256:%x"}}`, literal(hookKey), digest),
 		// Unless told here, Codex trusts the folder and writes that to the user's config.toml.
 		fmt.Sprintf(`projects={%s={trust_level=%q}}`, literal(launch.Folders[0]), trust),
-		serverSetting(launch.Tools),
 		"tools.update_plan.enabled=true",
 		// Without this it can ask questions only in plan mode.
 		"features.default_mode_request_user_input=true", "suppress_unstable_features_warning=true",
 	}
+	for key, value := range server(launch.Tools) {
+		settings = append(settings, "mcp_servers."+launch.Tools.Name+"."+key+"="+literal(value))
+	}
+	return settings
 }
 
-// serverSetting passes the server's variables by name: a command line is public.
-func serverSetting(tools harness.ToolServer) string {
-	return fmt.Sprintf(`mcp_servers.%s={command=%s,args=%s,env_vars=%s,default_tools_approval_mode="approve"}`, tools.Name,
-		literal(tools.Command[0]), literal(tools.Command[1:]), literal(slices.AppendSeq([]string{}, maps.Keys(tools.Env))))
+// server is the configuration of Osmia's MCP server. It names the variables, since a command line is public.
+func server(tools harness.ToolServer) object {
+	return object{
+		"command": tools.Command[0], "args": tools.Command[1:], "env_vars": append([]string{}, slices.Sorted(maps.Keys(tools.Env))...),
+		"default_tools_approval_mode": "approve",
+	}
 }
 
 // sealSettings cannot turn off the user's MCP servers, whose names only the running server knows.
@@ -123,8 +128,7 @@ func sealSettings(launch harness.Launch) (settings []string) {
 		settings = append(settings, "project_doc_max_bytes=0", "skills.include_instructions=false")
 	}
 	if launch.Reads != "" {
-		server := "mcp_servers." + launch.Tools.Name
-		settings = append(settings, serverSetting(launch.Tools), server+".required=true", server+`.omit_tools_from=["deferred"]`, "features.shell_snapshot=false")
+		settings = append(settings, "features.shell_snapshot=false")
 	}
 	return settings
 }

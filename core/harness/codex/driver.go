@@ -19,8 +19,9 @@ type driver struct {
 	Skills map[string]string
 	// Model and Effort are the user's defaults.
 	Model, Effort string
-	// Servers names the user's MCP servers, which a job turns off.
+	// Servers names the user's MCP servers, to turn them off, and Server is Osmia's if it then stays on.
 	Servers []string
+	Server  object
 	// Screen is where the bridge awaits the TUI.
 	Screen struct{ URL, Token string }
 

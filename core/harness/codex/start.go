@@ -22,6 +22,9 @@ const (
 var unread = []string{"item/commandExecution/outputDelta", "item/fileChange/outputDelta", "turn/diff/updated", "hook/started", "hook/completed"}
 
 func (d *driver) Start(launch harness.Launch) events {
+	if launch.Withhold || launch.Reads != "" {
+		d.Server = server(launch.Tools)
+	}
 	launch.Tools.Env = nil
 	d.Launch, d.Skills, d.Totals = launch, map[string]string{}, map[string]int64{}
 	d.Calls, d.Asked, d.Agents = map[string]*call{}, map[string]asked{}, map[string]*agent{}
@@ -175,14 +178,18 @@ func (d *driver) surveyed() events {
 	return events{ask(method, "", thread)}
 }
 
-// withheld turns off every MCP server but the one that Osmia gave.
+// withheld turns off every MCP server but Osmia's. That must be given again, as this table replaces the command line's.
 func (d *driver) withheld() object {
 	off := object{}
-	for _, server := range d.Servers {
-		off[server] = object{"enabled": false}
+	for _, theirs := range d.Servers {
+		off[theirs] = object{"enabled": false}
 	}
-	if !d.Launch.Job || d.Launch.Reads != "" {
-		delete(off, d.Launch.Tools.Name)
+	if d.Launch.Reads != "" {
+		// A reviewer must not begin without its tools, nor have to search for them.
+		d.Server["required"], d.Server["omit_tools_from"] = true, []string{"deferred"}
+	}
+	if d.Server != nil {
+		off[d.Launch.Tools.Name] = d.Server
 	}
 	return off
 }

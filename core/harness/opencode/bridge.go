@@ -96,7 +96,11 @@ func runBridge(args []string) error {
 // prepare writes the plugin, and makes the command that serves with it.
 func (b *bridge) prepare() (*exec.Cmd, error) {
 	path := filepath.Join(b.Scratch, "osmia.js")
-	config, err := b.config(path)
+	moved, err := b.seal()
+	if err != nil {
+		return nil, err
+	}
+	config, err := b.config(path, moved)
 	if err != nil {
 		return nil, err
 	}
@@ -108,25 +112,35 @@ func (b *bridge) prepare() (*exec.Cmd, error) {
 	b.address = "http://" + free.Addr().String()
 	serve := exec.Command(b.Program, "serve", "--hostname", "127.0.0.1", "--port", strconv.Itoa(free.Addr().(*net.TCPAddr).Port))
 	serve.Env = append(os.Environ(), append(b.credentials(), envConfig+"="+config)...)
+	for variable, value := range moved {
+		serve.Env = append(serve.Env, variable+"="+value)
+	}
 	return serve, errors.Join(free.Close(), os.WriteFile(path, plugin, 0o600))
 }
 
 // config adds the plugin to the inline configuration, which the user may have set too.
-func (b *bridge) config(path string) (string, error) {
+func (b *bridge) config(path string, moved map[string]string) (string, error) {
 	own := os.Getenv(envConfig)
 	config := object{}
 	if err := json.Unmarshal([]byte(cmp.Or(own, "{}")), &config); err != nil || config == nil {
 		return "", fmt.Errorf("%s is not a plain JSON object, so Osmia cannot add to it; correct it or unset it", envConfig)
 	}
+	// The agent's commands get these as the user has them.
+	shellEnv := object{envPassword: os.Getenv(envPassword), envUsername: cmp.Or(os.Getenv(envUsername), name), envConfig: own}
+	for variable := range moved {
+		shellEnv[variable] = cmp.Or(os.Getenv(variable), userConfigHome())
+	}
 	options := object{
 		"server": b.ToolServer, "command": b.ToolCommand, "withhold": b.Withhold, "untrusted": b.Untrusted,
-		// The agent's commands get these as the user has them.
-		"shellEnv": object{envPassword: os.Getenv(envPassword), envUsername: cmp.Or(os.Getenv(envUsername), name), envConfig: own},
+		"shellEnv": shellEnv,
 	}
 	if b.Job {
 		options["job"] = object{"agent": jobAgent, "prompt": b.Instructions, "reads": b.Reads}
 	}
 	plugins, _ := config["plugin"].([]any)
+	if b.Withhold {
+		plugins = nil
+	}
 	config["plugin"] = append(plugins, []any{(&url.URL{Scheme: "file", Path: path}).String(), options})
 	return strings.TrimSpace(string(harness.WriteJSON(config).Line)), nil
 }

@@ -55,7 +55,9 @@ func (d *driver) Read(line []byte) events {
 	p := &m.Properties
 	switch m.Type {
 	case "osmia.loaded":
-		d.Gated = true
+		if d.Gated = true; p.Text != "" {
+			return events{harness.Unusable{Reason: "OpenCode loaded a plugin from " + p.Text + ", which Osmia cannot leave out; move it to ~/.config/opencode."}}
+		}
 	case "osmia.opened":
 		return d.opened(m.Opened)
 	case "osmia.response":

@@ -67,6 +67,9 @@ var (
 func (b *bridge) open() {
 	o := opened{Outputs: filepath.Join(dataDir(os.Environ()), "tool-output")}
 	err := b.survey(&o)
+	if err == nil && b.Reads {
+		err = b.checkTools()
+	}
 	if err == nil {
 		o.Session, err = b.session()
 		o.Lost = errors.Is(err, errNotFound)
@@ -78,6 +81,15 @@ func (b *bridge) open() {
 		o.Attach, o.AttachEnv = []string{b.Program, "attach", b.address, "--session", o.Session}, b.credentials()
 	}
 	b.report(object{"type": "osmia.opened", "opened": o})
+}
+
+// checkTools keeps a reviewer from judging what it cannot read.
+func (b *bridge) checkTools() error {
+	var servers map[string]struct{ Status, Error string }
+	if err := b.get("/mcp", &servers); err != nil || servers[b.ToolServer].Status == "connected" {
+		return err
+	}
+	return errors.New("the MCP server through which a reviewer reads is not connected: " + servers[b.ToolServer].Error)
 }
 
 func (b *bridge) survey(o *opened) error {

@@ -49,7 +49,8 @@ export const osmia = async ({ client, directory }, { job, server, command, shell
       const agent = { mode: "primary", prompt: job.prompt, permission: { "*": "deny", ...(job.reads && { [`${server}_*`]: "allow" }) } };
       Object.assign(config, { snapshot: false, share: "disabled", instructions: [], agent: { [job.agent]: agent }, default_agent: job.agent });
     }
-    send({ type: "osmia.loaded" });
+    const others = (config.plugin_origins ?? []).filter(({ spec, scope }) => scope === "global" && [spec].flat()[0] !== import.meta.url);
+    send({ type: "osmia.loaded", properties: { text: withhold ? others[0]?.source : undefined } });
   },
 
   event({ event }) {
