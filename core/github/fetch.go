@@ -41,8 +41,8 @@ func (c *Client) Fetch(ctx context.Context, pull wire.Pull, dir string, others .
 		d.Repo = d.Repo.With("GIT_DIR=" + dir)
 		fetch := func(args ...string) error { return c.fetch(ctx, s, d.Repo, pull.ID.Repo, args...) }
 		if d.From != "" {
-			err = fetch("--depth=1", d.From+":refs/heads/base", head+":refs/heads/head")
-		} else if err = fetch(base+":refs/heads/base", head+":refs/heads/head"); err == nil {
+			err = fetch("--depth=1", "+"+d.From+":refs/heads/base", "+"+head+":refs/heads/head")
+		} else if err = fetch("+"+base+":refs/heads/base", "+"+head+":refs/heads/head"); err == nil {
 			d.From, err = d.Repo.Run(ctx, "merge-base", base, head)
 		}
 		for _, other := range others {

@@ -11,7 +11,7 @@ import (
 	"osmia/core/wire"
 )
 
-// RateLimitError says that GitHub takes no more such requests for now. A write that fails with it did not happen.
+// RateLimitError says that GitHub takes no more such requests for now.
 // Until Reset the client fails them itself, since GitHub bans those who keep asking.
 type RateLimitError struct {
 	Host  string

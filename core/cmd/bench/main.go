@@ -38,6 +38,7 @@ var benchmarks = slices.Concat([]benchmark{
 	{"tool", toolCall},
 	{"complete", fileCompletion},
 	{"forecast", forecastCost},
+	{"pull-diff", hugePull},
 	{"watch", idleWatch},
 	{"usage", usageReports},
 	{"schedules", scheduleLoad},

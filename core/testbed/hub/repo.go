@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/cgi"
 	"os"
@@ -155,7 +156,7 @@ func (h *Hub) serveGit(w http.ResponseWriter, request *http.Request, name string
 	env := append(h.Env(), "GIT_PROJECT_ROOT="+filepath.Join(h.root, "git"), "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER="+Viewer)
 	// Git reads a body of unknown length to its end, which the CGI handler would refuse.
 	request.TransferEncoding = nil
-	(&cgi.Handler{Path: program, Args: []string{"-c", "uploadpack.allowAnySHA1InWant=true", "http-backend"}, Env: env}).ServeHTTP(w, request)
+	(&cgi.Handler{Path: program, Args: []string{"-c", "uploadpack.allowAnySHA1InWant=true", "http-backend"}, Env: env, Stderr: io.Discard}).ServeHTTP(w, request)
 	if strings.HasSuffix(request.URL.Path, "/git-receive-pack") {
 		r.pushed()
 	}
