@@ -1,5 +1,6 @@
 import { FileDiff } from "lucide-react";
 import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from "react";
+import { call } from "../api/client";
 import type { Thread } from "../api/types";
 import { usePickedFolder } from "../project/picked";
 import { holdsCommand, keyText } from "../tabs/keys";
@@ -9,15 +10,17 @@ import { Loading } from "../ui/Empty";
 import { lazy } from "../ui/lazy";
 import { Resizer } from "../ui/Resizer";
 import { changesKey } from "./commands";
-import { useLive, useRefreshes } from "./live";
+import { refresh, useLive, useRefreshes } from "./live";
 import { NextStep } from "./step/NextStep";
 import type { FolderRef } from "./types";
-import { toggleChanges, useScope, useView } from "./view";
+import { toggleChanges, useScope, useShownPull, useView } from "./view";
 
 const Pane = lazy(
   () => import("./Pane"),
   ({ thread, folder }) => <Starting at={{ thread: thread.id, folder }} />,
 );
+
+const PullPane = lazy(() => import("../pull/Pane"));
 
 /** Git lists the files while the pane's script loads. */
 function Starting({ at }: { at: FolderRef }) {
@@ -33,6 +36,13 @@ export function ChangesButtons({ thread }: { thread: Thread }) {
   const at = { thread: id, folder: usePickedFolder(thread) };
   const standing = useLive("repo.standing", at).data;
   useRefreshes(id);
+  // The next step depends on whether the branch has a pull request, and on its state.
+  const links = thread.pulls?.map(({ url, state }) => url + state).join();
+  const known = useRef(links);
+  useEffect(() => {
+    if (known.current !== links) void refresh();
+    known.current = links;
+  }, [links]);
   useEffect(() => {
     function onKey(event: KeyboardEvent) {
       if (!holdsCommand(event) || event.key.toUpperCase() !== changesKey) return;
@@ -75,10 +85,23 @@ function useWidth() {
   return [ref, width] as const;
 }
 
+/** A pull request may have been opened for the branch elsewhere. A failure shows once one is looked at. */
+function useFindPulls(thread: string, enabled: boolean) {
+  useEffect(() => {
+    if (!enabled) return;
+    const find = () => void call("pull.find", { thread }).catch(() => undefined);
+    find();
+    addEventListener("focus", find);
+    return () => removeEventListener("focus", find);
+  }, [thread, enabled]);
+}
+
 /** Lays the Changes pane beside a conversation, or over it where there is no room for both. */
 export function Beside({ thread, children }: { thread: Thread; children: ReactNode }) {
   const folder = usePickedFolder(thread);
   const open = useOpen(thread);
+  const pull = useShownPull(thread);
+  useFindPulls(thread.id, open);
   const [frame, room] = useWidth();
   const cramped = room < 2 * minWidth;
   const covers = useView((view) => view.full) || cramped;
@@ -90,7 +113,7 @@ export function Beside({ thread, children }: { thread: Thread; children: ReactNo
       </div>
       {open && (
         <aside
-          aria-label="Changes"
+          aria-label={pull ? "Pull request" : "Changes"}
           style={covers ? undefined : { width, maxWidth: room - minWidth }}
           className={`flex flex-col bg-canvas ${covers ? "absolute inset-0" : "relative shrink-0 border-l border-line"}`}
         >
@@ -105,7 +128,7 @@ export function Beside({ thread, children }: { thread: Thread; children: ReactNo
             />
           )}
           <Boundary key={folder}>
-            <Pane thread={thread} folder={folder} cramped={cramped} />
+            {pull ? <PullPane {...{ thread, pull, cramped }} /> : <Pane {...{ thread, folder, cramped }} />}
           </Boundary>
         </aside>
       )}

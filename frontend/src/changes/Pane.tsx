@@ -1,20 +1,10 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import {
-  ArchiveRestore,
-  FileCheck,
-  GitCommitHorizontal,
-  Maximize2,
-  Minimize2,
-  RefreshCw,
-  Undo2,
-  X,
-} from "lucide-react";
+import { ArchiveRestore, FileCheck, GitCommitHorizontal, RefreshCw, Undo2 } from "lucide-react";
 import { useMemo } from "react";
 import { call } from "../api/client";
 import { queries } from "../api/queries";
 import type { Thread } from "../api/types";
-import { focusComposer } from "../composer/useField";
-import { Button, IconButton } from "../ui/Button";
+import { Button } from "../ui/Button";
 import { Empty } from "../ui/Empty";
 import { ago, clock, count } from "../ui/format";
 import { useVisible } from "../ui/media";
@@ -23,11 +13,12 @@ import { useNow } from "../ui/useNow";
 import { ThreadDiff } from "./DiffView";
 import { discard, filesText, FileTools, isUncommitted, restore, RowMark, Shown, StageBox } from "./files";
 import { refresh, useLive } from "./live";
+import { closePane, PaneBar } from "./PaneBar";
 import { Commented } from "./review/Commented";
 import { Outbox } from "./review/Outbox";
 import { editorStep, stepsFor } from "./step/steps";
 import type { DiffQuery, FolderRef, Standing } from "./types";
-import { showScope, toggleChanges, useScope, useView, type Scope } from "./view";
+import { showScope, useScope, useView, type Scope } from "./view";
 
 /** Commits and fetches made elsewhere may leave the list of files as it was. */
 const standingMillis = 10_000;
@@ -44,32 +35,19 @@ interface Props {
 
 export default function Pane({ thread, folder, cramped }: Props) {
   const at = useMemo(() => ({ thread: thread.id, folder }), [thread.id, folder]);
-  const full = useView((view) => view.full);
   const standing = useLive("repo.standing", at, standingMillis, false).data;
   const chosen = useScope(at);
   // A plain folder has no commits, but its turns have snapshots.
   const scope = standing?.repository === false ? "turn" : (chosen.scope ?? "uncommitted");
   const commit = scope === "commit" ? chosen.commit : undefined;
   const query = useMemo<DiffQuery>(() => ({ ...at, scope, commit }), [at, scope, commit]);
-  function close() {
-    toggleChanges(thread.id);
-    focusComposer();
-  }
-  const uncover = () => (cramped ? close() : useView.setState({ full: false }));
+  const uncover = () => (cramped ? closePane(thread) : useView.setState({ full: false }));
   return (
     <Shown value={query}>
-      <div className="flex h-10 shrink-0 items-center gap-0.5 border-b border-line pr-2 pl-1.5">
+      <PaneBar thread={thread} cramped={cramped}>
         <Scopes at={at} shown={query} standing={standing} />
         <PaneMenu at={at} standing={standing} />
-        {!cramped && (
-          <IconButton
-            label={full ? "Show the conversation" : "Fill the window"}
-            icon={full ? Minimize2 : Maximize2}
-            onClick={() => useView.setState({ full: !full })}
-          />
-        )}
-        <IconButton label="Close changes" icon={X} onClick={close} />
-      </div>
+      </PaneBar>
       {standing?.operation && <Stopped thread={thread} at={at} standing={standing} />}
       <ThreadDiff
         key={JSON.stringify(query)}

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
+import type { Thread } from "../api/types";
 import { toggled } from "../state/prefs";
 import { placeOf, type DiffQuery, type FolderRef } from "./types";
 
@@ -15,11 +16,13 @@ interface View {
   tree: boolean;
   /** By place. */
   scopes: Record<string, Scope>;
+  /** By thread, the pull request that shows in place of its changes. */
+  pulls: Record<string, { url: string; part?: string } | undefined>;
 }
 
 /** How this window likes its diffs. It survives a reload. */
 export const useView = create<View>()(
-  persist((): View => ({ open: [], width: 500, full: false, split: false, tree: true, scopes: {} }), {
+  persist((): View => ({ open: [], width: 500, full: false, split: false, tree: true, scopes: {}, pulls: {} }), {
     name: "osmia.changes",
   }),
 );
@@ -32,7 +35,20 @@ export const toggleChanges = (thread: string) =>
   useView.setState(({ open }) => ({ open: toggled(open, thread), full: false }));
 
 export const showScope = (at: FolderRef, scope: Scope) =>
-  useView.setState(({ open, scopes }) => ({
+  useView.setState(({ open, scopes, pulls }) => ({
     open: [...new Set([...open, at.thread])],
     scopes: { ...scopes, [placeOf(at)]: scope },
+    pulls: { ...pulls, [at.thread]: undefined },
   }));
+
+/** Opens the pane at one of the thread's pull requests or, with none, at its changes. */
+export const showPull = (thread: string, url: string | undefined, part?: string) =>
+  useView.setState(({ open, pulls }) => ({
+    open: [...new Set([...open, thread])],
+    pulls: { ...pulls, [thread]: url ? { url, part } : undefined },
+  }));
+
+export function useShownPull(thread: Thread) {
+  const url = useView(({ pulls }) => pulls[thread.id]?.url);
+  return thread.pulls?.find((pull) => pull.url === url);
+}

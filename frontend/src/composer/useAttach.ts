@@ -6,7 +6,7 @@ import type { DraftKeeper } from "./draft";
 const maxFiles = 10;
 const maxMiB = 20;
 
-function base64Of(file: File) {
+export function base64Of(file: File) {
   return new Promise<string>((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,?/, ""));

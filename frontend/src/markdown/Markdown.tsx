@@ -1,5 +1,5 @@
-import { lazy, memo, Suspense, type ReactNode } from "react";
-import { Streamdown, type Components } from "streamdown/core";
+import { lazy, memo, Suspense, useMemo, type ReactNode } from "react";
+import { Streamdown, type Components, type StreamdownProps } from "streamdown/core";
 import { openOutside } from "../api/desktop";
 import { Boundary } from "../ui/Boundary";
 import { CopyButton } from "../ui/Copy";
@@ -58,14 +58,29 @@ const components: Components = {
 const noPlugins: [] = [];
 const repairs = { linkMode: "text-only" } as const;
 
-export const Markdown = memo(function Markdown({ text, streaming }: { text: string; streaming: boolean }) {
+/** How Markdown from somewhere else differs from an agent's. */
+export interface Dialect {
+  plugins: StreamdownProps["remarkPlugins"];
+  components: Components;
+}
+
+interface Props {
+  text: string;
+  streaming: boolean;
+  dialect?: Dialect;
+}
+
+export const Markdown = memo(function Markdown({ text, streaming, dialect }: Props) {
+  const all = useMemo(() => (dialect ? { ...components, ...dialect.components } : components), [dialect]);
   const plain = <div className="markdown whitespace-pre-wrap">{text}</div>;
   if (text.length > maxMarkdown) return plain;
   return (
     <Boundary fallback={plain}>
       <Streamdown
         className="markdown space-y-3"
-        components={components}
+        mode={dialect && "static"}
+        components={all}
+        remarkPlugins={dialect?.plugins}
         rehypePlugins={noPlugins}
         parseIncompleteMarkdown={streaming}
         remend={repairs}
@@ -76,7 +91,7 @@ export const Markdown = memo(function Markdown({ text, streaming }: { text: stri
   );
 });
 
-function Link({ href, children }: { href?: string; children: ReactNode }) {
+export function Link({ href, children }: { href?: string; children: ReactNode }) {
   const url = safeLink(href);
   if (!url) return <span>{children}</span>;
   return (

@@ -3,6 +3,7 @@ import { Search } from "lucide-react";
 import { useState } from "react";
 import { useKinds } from "../api/queries";
 import type { Thread } from "../api/types";
+import { pastedCommands } from "../pull/commands";
 import { namesOf } from "../sidebar/groups";
 import { navigate, threadHref, useRoute } from "../state/route";
 import { useStore, useThread } from "../state/store";
@@ -34,7 +35,10 @@ export function Palette() {
     [titleOf(thread), projectOf(thread), names.get(thread.section), thread.worktree && thread.branch].join(" ");
   const candidates = threads.filter((thread) => query || !thread.archived).sort(byActivity);
   const found = search(candidates, query, wordsOf).slice(0, query ? 50 : 5);
-  const actions = search(paletteActions(projects, open, useKinds() ?? []), query, (action) => action.label);
+  const actions = [
+    ...pastedCommands(query, open),
+    ...search(paletteActions(projects, open, useKinds() ?? []), query, (action) => action.label),
+  ];
   const matches = useMatches(query);
   return (
     <Modal aria-label="Search" className="top-[14%] max-w-150 overflow-hidden">

@@ -3,6 +3,7 @@ import {
   ChartColumn,
   Clock,
   FolderPlus,
+  GitPullRequest,
   History,
   Inbox,
   Layers,
@@ -21,6 +22,8 @@ import { changesCommands } from "../changes/commands";
 import { findAction } from "../find/finding";
 import { addFolder, draftIn, grantAction, otherWaysToAdd, projectHref } from "../project/actions";
 import { runnable } from "../project/run";
+import { pullCommands } from "../pull/commands";
+import { showList } from "../pull/view";
 import { openRewind } from "../rewind/open";
 import { scheduleAction } from "../schedule/draft";
 import { themes } from "../settings/themes";
@@ -49,6 +52,7 @@ export function paletteActions(projects: Project[], open: Thread | undefined, ki
     { label: "Inbox", icon: Inbox, keys: shortcut("inbox"), run: () => navigate("#/inbox") },
     ...nextUnreadActions(open),
     { label: "Scheduled", icon: Clock, run: () => navigate("#/scheduled") },
+    ...pullCommands(open),
     { label: "Usage", icon: ChartColumn, run: () => navigate("#/usage") },
     { label: "Budgets", icon: Wallet, run: () => navigate(budgetsHref) },
     // An open thread has its own, which runs there.
@@ -65,6 +69,7 @@ export function paletteActions(projects: Project[], open: Thread | undefined, ki
     readAllAction,
     ...projects.flatMap(({ id, name }) => [
       { label: `New thread in ${name}`, icon: SquarePen, run: () => draftIn(id) },
+      { label: `Pull requests in ${name}`, icon: GitPullRequest, run: () => showList("all", id) },
       { label: `Project settings: ${name}`, icon: Settings, run: () => navigate(projectHref(id)) },
     ]),
     { label: "New thread with no project", icon: SquarePen, run: () => draftIn("") },

@@ -18,6 +18,7 @@ import { useDrawer } from "./layout";
 
 const SettingsPage = lazy(async () => ({ default: (await import("../settings/SettingsPage")).SettingsPage }));
 const ScheduledPage = lazy(async () => ({ default: (await import("../schedule/ScheduledPage")).ScheduledPage }));
+const PullsPage = lazy(() => import("../pull/PullsPage"));
 const ArchivedPage = lazy(async () => ({ default: (await import("../sidebar/ArchivedPage")).ArchivedPage }));
 const ImportPage = lazy(async () => ({ default: (await import("../import/ImportPage")).ImportPage }));
 const ProjectPage = lazy(async () => ({ default: (await import("../project/ProjectPage")).ProjectPage }));
@@ -67,6 +68,8 @@ function Screen({ route }: { route: Route }) {
       return <InboxPage />;
     case "scheduled":
       return <ScheduledPage id={route.id} edit={route.edit} />;
+    case "pulls":
+      return <PullsPage id={route.id} part={route.part} />;
     case "settings":
       return <SettingsPage section={route.section} />;
     case "import":

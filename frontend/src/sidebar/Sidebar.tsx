@@ -2,6 +2,7 @@ import {
   Archive,
   ChartColumn,
   Clock,
+  GitPullRequest,
   Inbox,
   PanelLeft,
   Search,
@@ -66,6 +67,7 @@ export function Sidebar({ route }: { route: Route }) {
         <Place page="scheduled" route={route} icon={Clock} label="Scheduled">
           {upcoming > 0 && <span className="pr-0.5 text-sm text-muted">{upcoming}</span>}
         </Place>
+        <Place page="pulls" route={route} icon={GitPullRequest} label="Pull requests" />
       </div>
       <GroupList open={"id" in route ? route.id : undefined} />
       <div className="space-y-px border-t border-line p-2">

@@ -1,6 +1,7 @@
 import { memo, useState } from "react";
 import type { Thread } from "../api/types";
 import { ForecastMark } from "../forecast/Mark";
+import { PullMark } from "../pull/Mark";
 import { threadHref } from "../state/route";
 import { archiveAction, threadActions } from "../thread/actions";
 import { stateWords, titleOf } from "../thread/state";
@@ -60,6 +61,7 @@ export const ThreadRow = memo(function ThreadRow({ thread, open, age, first, las
           <span className={`flex-1 truncate ${thread.unread ? "font-semibold" : ""}`}>{titleOf(thread)}</span>
           {thread.unread && <span className="sr-only">Unread</span>}
           <ForecastMark thread={thread.id} />
+          <PullMark pulls={thread.pulls} />
           <span
             className={`min-w-4 shrink-0 text-right text-xs group-has-[button:focus-visible]:sr-only group-has-[button[data-popup-open]]:sr-only ${reached ? "group-hover:sr-only" : ""} ${tones[thread.state] ?? "text-muted"}`}
           >

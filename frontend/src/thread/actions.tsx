@@ -8,6 +8,7 @@ import { draftFor } from "../composer/draft";
 import { focusComposer } from "../composer/useField";
 import { contestActions } from "../contest/contest";
 import { exportActions } from "../export/actions";
+import { linkActions } from "../pull/commands";
 import { scheduleAction } from "../schedule/draft";
 import { shortcut } from "../shell/layout";
 import { toggleTerminal } from "../state/prefs";
@@ -59,6 +60,7 @@ export function threadActions(thread: Thread): Action[] {
     ...(thread.worktree?.state === "ready" && !thread.archived
       ? [{ label: "Run setup again", icon: RotateCw, run: () => call("worktree.setup", { thread: thread.id }) }]
       : []),
+    ...linkActions(thread),
     limitAction(thread.id),
     ...(thread.archived ? [] : [scheduleAction(thread)]),
     ...contestActions(thread),

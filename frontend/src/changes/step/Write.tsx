@@ -14,6 +14,7 @@ import { closeModal, Modal } from "../../ui/Modal";
 import { report, toasts } from "../../ui/toast";
 import { act } from "../live";
 import { placeOf, type FolderRef, type Standing } from "../types";
+import { showPull } from "../view";
 import { push } from "./steps";
 import { tell } from "./tell";
 
@@ -64,9 +65,13 @@ function PullRequest(props: WriteProps) {
   async function submit(message: string, draft: boolean) {
     const [title, ...body] = message.split("\n");
     const { url, form } = await act("repo.propose", { ...props.at, title, body: body.join("\n").trim(), draft });
-    if (form) openOutside(url);
+    if (!form) {
+      showPull(props.at.thread, url);
+      return tell("Created the pull request");
+    }
+    openOutside(url);
     toasts.add({
-      title: form ? "Pushed. Finish the pull request in your browser." : "Created the pull request",
+      title: "Pushed. Finish the pull request in your browser.",
       timeout: 15_000,
       actionProps: { children: "Open", onClick: () => openOutside(url) },
     });

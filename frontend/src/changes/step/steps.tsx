@@ -12,7 +12,6 @@ import {
 } from "lucide-react";
 import type { ComponentProps } from "react";
 import { call, messageOf, type Input, type Output } from "../../api/client";
-import { openOutside } from "../../api/desktop";
 import { queries } from "../../api/queries";
 import type { Thread } from "../../api/types";
 import { targetOf } from "../../tabs/selected";
@@ -20,7 +19,7 @@ import { grouped, type Action } from "../../ui/Menu";
 import { Ask, showModal } from "../../ui/Modal";
 import { act } from "../live";
 import type { FolderRef, Standing } from "../types";
-import { showScope } from "../view";
+import { showPull, showScope } from "../view";
 import { tell } from "./tell";
 import type { WriteProps } from "./Write";
 
@@ -164,22 +163,22 @@ function sharing(at: FolderRef, standing: Standing): Maybe[] {
         next: "pull",
         run: () => merge(at, "pull"),
       },
-    pullRequest
-      ? {
-          label: "View pull request",
-          short: "View PR",
-          icon: GitPullRequest,
-          next: "view-pr",
-          run: () => openOutside(pullRequest),
-        }
-      : standing.forge &&
-        standing.ahead && {
-          label: "Create pull request…",
-          short: "Create PR",
-          icon: GitPullRequest,
-          next: "create-pr",
-          run: write({ at, standing, pullRequest: true }),
-        },
+    pullRequest && {
+      label: "View pull request",
+      short: "View PR",
+      icon: GitPullRequest,
+      next: "view-pr",
+      run: () => showPull(at.thread, pullRequest),
+    },
+    (!pullRequest || standing.pullState === "closed" || next === "create-pr") &&
+      standing.forge &&
+      standing.ahead && {
+        label: "Create pull request…",
+        short: "Create PR",
+        icon: GitPullRequest,
+        next: "create-pr",
+        run: write({ at, standing, pullRequest: true }),
+      },
   ];
 }
 
