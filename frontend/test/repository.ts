@@ -6,9 +6,8 @@ import type { Daemon } from "./daemon";
 
 type Files = Record<string, string | Buffer>;
 
-/** A repository in the daemon's scratch home, with those files in one commit on main. */
-export async function makeRepository(daemon: Daemon, files: Files) {
-  const dir = await mkdtemp(join(daemon.home, "repo-"));
+/** Runs git in a folder of the daemon's scratch home. */
+export function repositoryAt(daemon: Daemon, dir: string) {
   const git = async (...args: string[]) =>
     (await promisify(execFile)("git", args, { cwd: dir, env: daemon.env, maxBuffer: 1 << 26 })).stdout.trim();
   async function write(files: Files) {
@@ -22,11 +21,18 @@ export async function makeRepository(daemon: Daemon, files: Files) {
     await git("add", "-A");
     await git("commit", "-qm", message);
   }
+  return { dir, git, write, commit };
+}
+
+/** A repository in the daemon's scratch home, with those files in one commit on main. */
+export async function makeRepository(daemon: Daemon, files: Files) {
+  const repo = repositoryAt(daemon, await mkdtemp(join(daemon.home, "repo-")));
+  const { git, commit } = repo;
   await git("init", "-qb", "main");
   await git("config", "user.name", "Test");
   await git("config", "user.email", "test@example.com");
   await commit("Begin", files);
-  return { dir, git, write, commit };
+  return repo;
 }
 
 /** A source file of that many numbered lines, with some of them replaced. */

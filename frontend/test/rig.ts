@@ -4,10 +4,10 @@ import { launch, openPage } from "./browser";
 import { startDaemon, type Daemon } from "./daemon";
 
 /** One daemon and one browser for the tests of a file. A page that throws or breaks its CSP fails its test. */
-export function rig() {
+export function rig(options?: Parameters<typeof startDaemon>[0]) {
   const parts = {} as { browser: Browser; daemon: Daemon };
   beforeAll(async () => {
-    parts.daemon = await startDaemon();
+    parts.daemon = await startDaemon(options);
     parts.browser = await launch();
   });
   afterAll(async () => {
