@@ -43,7 +43,12 @@ test("without gh, and signed out, the list says what to run", async () => {
 test("a pull request is found, read and talked over, and its text stays text", async () => {
   const url = await hub("sample");
   const remote = "http://127.0.0.1:1/seen.png";
-  await hub("say", "acme/shop#1", "bob", `<script>document.title="x"</script>\n\n<img alt="far" src="${remote}">\n\n<details><summary>Log</summary>\n\nFolded away\n\n</details>`);
+  await hub(
+    "say",
+    "acme/shop#1",
+    "bob",
+    `<script>document.title="x"</script>\n\n<img alt="far" src="${remote}">\n\n<details><summary>Log</summary>\n\nFolded away\n\n</details>`,
+  );
   await propose("acme/mine", "owner");
   const page = await lab.open("", { reducedMotion: "reduce" });
   const away: string[] = [];
@@ -141,7 +146,10 @@ test("a thread links to a pull request, which is edited, closed and merged besid
   await hub("check", "acme/linked#1", "test", "failure");
   const { id } = await lab.daemon.thread();
   const page = await lab.open(`#/thread/${id}`, { reducedMotion: "reduce" });
-  const mark = (state: string) => sidebar(page).getByRole("img", { name: `Pull request #1: ${state}` }).waitFor();
+  const mark = (state: string) =>
+    sidebar(page)
+      .getByRole("img", { name: `Pull request #1: ${state}` })
+      .waitFor();
   await choose(page, "Thread actions", "Link a pull request…");
   await field(page, "Pull request").fill(`${url}/files`);
   await button(page, "Link").click();

@@ -58,7 +58,7 @@ export function Merge({ pull, head }: { pull: Pull; head: string }) {
           label="Method"
           value={method}
           choices={allows.methods.map((value) => ({ value, label: methods[value][0] }))}
-          onChange={setMethod}
+          onChange={(chosen) => setMethod(chosen)}
         />
       )}
       {method !== "rebase" && (
