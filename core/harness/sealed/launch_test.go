@@ -55,13 +55,12 @@ func TestALaunchLeavesOutTheUsersExtensionsOrTheBranchs(t *testing.T) {
 		r.omits(sent, orders)
 
 		r.extendBranch(dir)
+		// Osmia's server refuses this by itself, with no daemon.
+		tool := "!tool " + strings.Replace(s.prefix, "_files", "", 1) + wire.CallbackTool + " {}"
 		fetch := "!run git ls-remote " + r.bed.Model.URL + "/none; echo config:$XDG_CONFIG_HOME"
-		sent, ran = r.converse(s.name, dir, func(l *harness.Launch) { l.Withhold = true }, read, fetch)
+		sent, ran = r.converse(s.name, dir, func(l *harness.Launch) { l.Withhold = true }, read, fetch, tool)
 		r.omits(ran, "user-plugin", "-server")
-		r.mentions(sent, orders+" top", "404 page not found")
-		if servers := r.bed.Running("osmia mcp"); s.name == "codex" && len(servers) < 2 {
-			r.Errorf("Osmia's servers are %v", servers)
-		}
+		r.mentions(sent, orders+" top", "404 page not found", "missing properties")
 		r.omits(sent, "/holders/")
 	})
 }
