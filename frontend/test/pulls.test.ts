@@ -181,6 +181,8 @@ test("the next step creates a pull request from a draft, and opens it beside the
   await hub("repo", "acme/fresh", "README.md", "# Hello\n");
   await hub("clone", "acme/fresh", dir);
   const repo = repositoryAt(lab.daemon, dir);
+  await repo.git("config", "user.name", "Test");
+  await repo.git("config", "user.email", "test@example.com");
   await repo.git("switch", "-qc", "greet");
   await repo.commit("Greet the world", { "a.txt": "hello\n" });
   await repo.git("push", "-qu", "origin", "greet");

@@ -82,7 +82,7 @@ export function Notice({ children, action }: { children: ReactNode; action?: Rea
 export function Scroll({ name, label, children }: { name: string; label: string; children: ReactNode }) {
   const box = useRef<HTMLDivElement>(null);
   const slot = `osmia.place.pull.${name}`;
-  useLayoutEffect(() => box.current?.scrollTo(0, Number(sessionStorage.getItem(slot))), [slot]);
+  useLayoutEffect(() => void box.current?.scrollTo(0, Number(sessionStorage.getItem(slot))), [slot]);
   return (
     <div
       ref={box}
