@@ -59,7 +59,7 @@ func (s *session) explain(ctx context.Context, subject any, err error) error {
 	}
 	refusal, ok := errors.AsType[*rest.ErrorResponse](err)
 	if !ok {
-		return wire.Errorf(wire.Unavailable, "%s did not answer (%v); check the network and try again", s.host, err)
+		return wire.Errorf(wire.Unreachable, "%s did not answer (%v); check the network and try again", s.host, err)
 	}
 	switch code, said := refusal.Response.StatusCode, reasons(refusal); {
 	case code == http.StatusUnauthorized:
@@ -71,7 +71,7 @@ func (s *session) explain(ctx context.Context, subject any, err error) error {
 	case code == http.StatusConflict || code == http.StatusMethodNotAllowed:
 		return wire.Errorf(wire.Conflict, "%s refused that on %v: %s", s.host, subject, said)
 	case code >= http.StatusInternalServerError:
-		return wire.Errorf(wire.Unavailable, "%s failed with status %d; try again later", s.host, code)
+		return wire.Errorf(wire.Unreachable, "%s failed with status %d; try again later", s.host, code)
 	default:
 		return wire.Errorf(wire.Invalid, "%s refused that on %v: %s", s.host, subject, said)
 	}

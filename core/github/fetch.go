@@ -96,7 +96,7 @@ func (c *Client) fetch(ctx context.Context, s *session, into git.Repo, from wire
 
 func gitFailure(id wire.PullID, err error) error {
 	if failed, ok := errors.AsType[*git.Error](err); ok {
-		return wire.Errorf(wire.Unavailable, "git could not fetch %s: %.500s", id, cmp.Or(failed.Said, "its branches have no commit in common"))
+		return wire.Errorf(wire.Unreachable, "git could not fetch %s: %.500s", id, cmp.Or(failed.Said, "its branches have no commit in common"))
 	}
 	return err
 }

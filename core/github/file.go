@@ -38,7 +38,7 @@ func (c *Client) MergeBase(ctx context.Context, pull wire.Pull) (string, error) 
 	return ask(ctx, c, pull.ID.Repo.Host, pull.ID, func(s *session) (string, error) {
 		base, err := s.mergeBase(ctx, pull)
 		if base == "" && err == nil {
-			err = wire.Errorf(wire.Unavailable, "%s cannot compare the branches of %s; open it there", s.host, pull.ID)
+			err = wire.Errorf(wire.Unreachable, "%s cannot compare the branches of %s; open it there", s.host, pull.ID)
 		}
 		return base, err
 	})

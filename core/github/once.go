@@ -79,7 +79,7 @@ func once[T any](ctx context.Context, c *Client, s *session, marker string, find
 	if made, _ := find(); made != nil {
 		return made, nil
 	}
-	return nil, kindError{ErrUnsure, wire.Errorf(wire.Unavailable, "%s has not confirmed that; try again, and it is posted only if it is not there", s.host)}
+	return nil, kindError{ErrUnsure, wire.Errorf(wire.Unreachable, "%s has not confirmed that; try again, and it is posted only if it is not there", s.host)}
 }
 
 // refused reports whether a write has surely not happened.

@@ -40,7 +40,7 @@ func TestSignIn(t *testing.T) {
 	r.hub.Fail("GET", http.StatusForbidden)
 	r.refused(failure(r.Pull(ctx, r.id)), wire.Forbidden, "denies your account")
 	r.hub.Fail("GET", http.StatusBadGateway)
-	r.refused(failure(r.Pull(ctx, r.id)), wire.Unavailable, "try again")
+	r.refused(failure(r.Pull(ctx, r.id)), wire.Unreachable, "try again")
 
 	r.restart()
 	r.ok(os.Remove(path))

@@ -19,7 +19,7 @@ import (
 const (
 	// Trunk is every repository's default branch.
 	Trunk = "main"
-	// Gone, as a file's text, removes it.
+	// Gone is the text that removes a file.
 	Gone = "\x00gone"
 )
 

@@ -44,7 +44,8 @@ func (h *Hub) Do(words ...string) (result any, err error) {
 	default:
 		name, index, isPull := strings.Cut(args[0], "#")
 		if isPull {
-			return h.named(name).Pulls()[number(index)-1].do(verb, args[1:]), nil
+			wanted := func(p *Pull) bool { return int64(p.ID.Number) == number(index) }
+			return found(first(h.named(name).Pulls(), wanted)).do(verb, args[1:]), nil
 		}
 		return h.named(name).do(verb, args[1:]), nil
 	}
