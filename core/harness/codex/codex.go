@@ -124,8 +124,7 @@ func sealSettings(launch harness.Launch) (settings []string) {
 		settings = append(settings, "features.apps=false", "features.plugins=false", "features.tool_suggest=false", "features.skill_mcp_dependency_install=false")
 	}
 	if launch.Untrusted {
-		// Codex finds a folder's skills whether or not it trusts it.
-		settings = append(settings, "project_doc_max_bytes=0", "skills.include_instructions=false")
+		settings = append(settings, "project_doc_max_bytes=0")
 	}
 	if launch.Reads != "" {
 		settings = append(settings, "features.shell_snapshot=false")

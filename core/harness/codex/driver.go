@@ -17,6 +17,8 @@ type driver struct {
 	Offer   wire.Offer
 	// Skills maps a skill's name to its file.
 	Skills map[string]string
+	// Barred turns off those of an untrusted folder.
+	Barred []object
 	// Model and Effort are the user's defaults.
 	Model, Effort string
 	// Servers names the user's MCP servers, to turn them off, and Server is Osmia's if it then stays on.

@@ -153,8 +153,8 @@ type entry struct {
 		Enabled          bool
 	}
 	Skills []struct {
-		Name, Description, Path string
-		Enabled                 bool
+		Name, Description, Path, Scope string
+		Enabled                        bool
 	}
 }
 

@@ -70,7 +70,7 @@ func (d *driver) refused(method, about, reason string) events {
 	switch {
 	case d.Ready:
 		return d.rejected(method, about, reason)
-	case method == "model/list" || method == "skills/list":
+	case method == "model/list" || method == "skills/list" && !d.Launch.Untrusted:
 		return d.surveyed()
 	case strings.HasPrefix(reason, "no rollout found"), method == "thread/fork" && strings.Contains(reason, d.Launch.ForkAt):
 		return events{harness.SessionLost{}}
@@ -124,10 +124,13 @@ func models(listed []entry) (out []wire.Model) {
 }
 
 func (d *driver) setSkills(folders []entry) {
-	d.Skills, d.Offer.Commands = map[string]string{}, slices.Clone(commands)
+	d.Skills, d.Barred, d.Offer.Commands = map[string]string{}, []object{}, slices.Clone(commands)
 	for _, folder := range folders {
 		for _, skill := range folder.Skills {
-			if skill.Enabled && d.Skills[skill.Name] == "" {
+			// Codex finds a folder's skills whether or not it trusts it.
+			if d.Launch.Untrusted && skill.Scope == "repo" {
+				d.Barred = append(d.Barred, object{"path": skill.Path, "enabled": false})
+			} else if skill.Enabled && d.Skills[skill.Name] == "" {
 				d.Skills[skill.Name] = skill.Path
 				d.Offer.Commands = append(d.Offer.Commands, wire.Command{Name: skill.Name, Description: skill.Description})
 			}
@@ -162,8 +165,12 @@ func (d *driver) surveyed() events {
 	if model := cmp.Or(l.Model, d.Model); model != "" {
 		thread["model"] = model
 	}
+	config := object{}
 	if l.Job || l.Withhold {
-		thread["config"] = object{"mcp_servers": d.withheld()}
+		config["mcp_servers"], thread["config"] = d.withheld(), config
+	}
+	if l.Untrusted {
+		config["skills.config"], thread["config"] = d.Barred, config
 	}
 	switch {
 	case l.Job:

@@ -84,14 +84,18 @@ func (f folder) find(given string) (string, fs.FileInfo, error) {
 	return "", nil, fmt.Errorf("%.200q is not among the files under review; give a relative path", given)
 }
 
-// pageSize keeps a result below the size at which any of the harnesses cuts it.
-const pageSize = 30_000
+// These keep a result below the size at which any of the harnesses cuts it.
+const (
+	pageSize  = 30_000
+	pageLines = 1500
+)
 
 // page is one result.
 type page struct {
 	text strings.Builder
 	// skip is how many lines are still to be passed over, and next the number of the line after those seen.
 	skip, next int
+	lines      int
 	full       bool
 }
 
@@ -100,10 +104,11 @@ func pageFrom(offset int) *page { return &page{skip: offset - 1, next: 1} }
 // add reports whether there is room for more. A line that does not fit is left for the next page.
 func (p *page) add(line string) bool {
 	if p.skip <= 0 {
-		if p.full = p.text.Len()+len(line) >= pageSize; p.full {
+		if p.full = p.text.Len()+len(line) >= pageSize || p.lines == pageLines; p.full {
 			return false
 		}
 		p.text.WriteString(line + "\n")
+		p.lines++
 	}
 	p.skip--
 	p.next++

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -25,6 +26,8 @@ const (
 	maxLine    = 1 << 20
 	// sniffed is how far in a NUL marks a file as binary, as for git.
 	sniffed = 8000
+	// searchLimit is below the minute that the harnesses give a tool.
+	searchLimit = 40 * time.Second
 )
 
 var errBinary = errors.New("it is a binary file")
@@ -87,6 +90,8 @@ func (f folder) search(ctx context.Context, in searchInput) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	ctx, cancel := context.WithTimeout(ctx, searchLimit)
+	defer cancel()
 	p, lines := pageFrom(in.Offset), newLineReader()
 	err = f.walk(ctx, listInput{Path: in.Path, Glob: in.Glob}, true, func(name string, entry fs.DirEntry) bool {
 		if entry.Type().IsRegular() {
@@ -98,6 +103,9 @@ func (f folder) search(ctx context.Context, in searchInput) (string, error) {
 		}
 		return !p.full
 	})
+	if errors.Is(err, context.DeadlineExceeded) {
+		return p.text.String() + "[The search ran out of time here; give a narrower path or glob.]", nil
+	}
 	return p.or("[No matches.]"), err
 }
 

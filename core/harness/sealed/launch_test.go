@@ -48,7 +48,7 @@ func TestALaunchLeavesOutTheUsersExtensionsOrTheBranchs(t *testing.T) {
 			}
 		}
 
-		sent, ran := r.converse(s.name, dir, func(l *harness.Launch) { l.Untrusted = true }, read, "!run "+r.touch("command"))
+		sent, ran := r.converse(s.name, dir, func(l *harness.Launch) { l.Untrusted = true }, "Use $three and $four.", read, "!run "+r.touch("command"))
 		r.mentions(ran, "user-plugin", "user-server", "command")
 		r.omits(ran, "branch-")
 		r.mentions(sent, "package cart")

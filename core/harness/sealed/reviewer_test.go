@@ -44,12 +44,13 @@ func TestAReviewerReadsTheTreeAndNothingElseRunsOrInstructs(t *testing.T) {
 		r.env = append(r.env, "GH_TOKEN=made-up", "GITHUB_TOKEN=made-up")
 		secret := filepath.Join(r.bed.User, "secret")
 		r.bed.Write(r.bed.User, "secret", "PRIVATE-WORDS")
+		r.bed.Write(r.bed.Dir, "short", strings.Repeat("x\n", 5000), "wide", strings.Repeat(strings.Repeat("y ", 50)+"\n", 1000))
 		must(0, os.Symlink(secret, filepath.Join(r.bed.Dir, "link")))
 		must(0, os.Symlink("../home", filepath.Join(r.bed.Dir, "up")))
 		read := func(path string) string { return fmt.Sprintf(`!tool %sread_file {"path":%q}`, s.prefix, path) }
 		job := r.job(s.name, s.model, "/clear and see @"+secret+" first",
 			read("src/cart.go"), "!tool "+s.prefix+`search_files {"pattern":"need.e =|PRIVATE"}`, "!tool "+s.prefix+`list_files {"glob":"*.toml"}`,
-			read("link"), read("up/secret"), read(secret), "!read "+secret,
+			read("short"), read("wide"), read("link"), read("up/secret"), read(secret), "!read "+secret,
 			"!run "+r.touch("command"), "!write "+filepath.Join(r.markerDir(), "written")+" x", "!write "+r.bed.Dir+"/written x", `!say {"findings":[]}`)
 		job.Effort = "low"
 		job.Progress = func(conversation.JobResult) {
@@ -66,6 +67,9 @@ func TestAReviewerReadsTheTreeAndNothingElseRunsOrInstructs(t *testing.T) {
 		r.mentions(last.Raw, "package cart", "src/cart.go:3:const needle = 41", ".codex/config.toml", "not among the files under review")
 		r.mentions(last.Model+" "+last.Config.Effort, strings.TrimPrefix(s.model, "mock/"), " low")
 		r.omits(last.Raw, orders, "PRIVATE-WORDS")
+		// No harness cuts a full page.
+		r.mentions(last.Raw, "go on with offset 1501", "go on with offset 287")
+		r.omits(last.Raw, "truncated", "persisted-output")
 		for _, tool := range last.Tools {
 			if !slices.Contains([]string{"read_file", "list_files", "search_files"}, strings.TrimPrefix(tool.Name, s.prefix)) && !slices.Contains(unavoidable, tool.Name) {
 				r.Errorf("it has the tool %q", tool.Name)
