@@ -199,6 +199,30 @@ test("the next step creates a pull request from a draft, and opens it beside the
   await pane.waitFor();
 });
 
+// The fake is an Enterprise Server, to which gh cannot upload, so the daemon's two answers are stood in for.
+test("an attachment is refused with the reason, or else kept through a reload and sent", async () => {
+  const page = await open(await propose("acme/pictures", "bob"));
+  const attach = (name: string, mimeType: string) =>
+    page.locator("input[type=file]").setInputFiles({ name, mimeType, buffer: Buffer.from("dots") });
+  await attach("cart.png", "image/png");
+  await page.getByRole("alert").getByText("Enterprise Server").waitFor();
+
+  await page.route("**/api/pull.get", async (route) => {
+    await route.fulfill({ json: { ...(await (await route.fetch()).json()), cannotAttach: undefined } });
+  });
+  await page.route("**/api/pull.comment", (route) => route.fulfill({ json: {} }));
+  await page.reload();
+  await attach("notes.txt", "text/plain");
+  await page.getByRole("alert").getByText("notes.txt is not an image or a video").waitFor();
+  await attach("cart.png", "image/png");
+  await button(page, "Remove cart.png").waitFor();
+  await page.reload();
+  const [request] = await Promise.all([page.waitForRequest("**/api/pull.comment"), button(page, "Comment").click()]);
+  expect(request.postDataJSON().attachments).toEqual([{ name: "cart.png", data: btoa("dots") }]);
+  await button(page, "Remove cart.png").waitFor({ state: "detached" });
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+});
+
 test("a rate limit leaves what was read on the page", async () => {
   const page = await open(await propose("acme/limited", "bob"));
   const title = page.getByRole("heading", { name: "Work on acme/limited" });

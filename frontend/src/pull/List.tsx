@@ -50,16 +50,21 @@ function stepRows({ key, target, currentTarget, nativeEvent }: KeyboardEvent<HTM
 function List({ filters }: { filters: Filters }) {
   const [wanted, setWanted] = useState(1);
   const query = queryOf(filters);
-  const pages = useQueries({
-    queries: Array.from({ length: wanted }, (_, at) => fromCache("pull.list", { ...query, page: at + 1 })),
-  });
-  const [first, last] = [pages[0], pages.at(-1)];
+  // To GitHub, a request for a review does not involve the owner.
+  const lists = query.role || query.project || query.repo ? [query] : [query, { ...query, role: "requested" as const }];
+  const inputs = Array.from({ length: wanted }, (_, at) => lists.map((list) => ({ ...list, page: at + 1 }))).flat();
+  const pages = useQueries({ queries: inputs.map((input) => fromCache("pull.list", input)) });
+  const [first] = pages;
+  const loading = pages.some(({ isPending }) => isPending);
+  const more = pages.slice(-lists.length).some(({ data }) => data?.more) && wanted < maxPages;
   if (!first?.data) {
     if (!first?.error) return <Loading label="Asking GitHub…" />;
-    return <Trouble title="The pull requests did not load" error={first.error} retry={first.refetch} />;
+    return <Trouble title="The pull requests did not load" error={first.error} retry={reread} />;
   }
-  // One that changes between two reads can be on both pages.
-  const pulls = new Map(pages.flatMap(({ data }) => data?.pulls ?? []).map((pull) => [pull.url, pull]));
+  const found = pages.flatMap(({ data }) => data?.pulls ?? []);
+  found.sort((a, b) => Date.parse(b.updated) - Date.parse(a.updated));
+  const pulls = new Map(found.map((pull) => [pull.url, pull]));
+  if (pulls.size === 0 && loading) return <Loading label="Asking GitHub…" />;
   const warnings = new Set(pages.flatMap(({ data, error }) => error?.message ?? data?.warnings?.map(sentence) ?? []));
   return (
     <>
@@ -73,8 +78,8 @@ function List({ filters }: { filters: Filters }) {
               <Row key={pull.url} pull={pull} />
             ))}
           </ul>
-          {last?.isPending && <Loading label="Asking GitHub…" />}
-          {last?.data?.more && wanted < maxPages && (
+          {loading && <Loading label="Asking GitHub…" />}
+          {more && (
             <Button className="self-center" onClick={() => setWanted(wanted + 1)}>
               Show more
             </Button>

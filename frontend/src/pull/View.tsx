@@ -54,7 +54,8 @@ function Loaded({ data: pull, thread, warning, onPart, refreshing, onRefresh, ..
   const [target, setTarget] = useState<Target>({});
   // A push must not change the lines under the reader, or what they go on to approve.
   const [pinned, setPinned] = useState(pull);
-  if (pinned !== pull && (part !== "files" || pinned.head.commit === pull.head.commit)) setPinned(pull);
+  const reading = part === "files" && !(pinned.cached && !pinned.warning);
+  if (pinned !== pull && (!reading || pinned.head.commit === pull.head.commit)) setPinned(pull);
   const shown: Shown = {
     pull,
     thread,
