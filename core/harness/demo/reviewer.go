@@ -2,7 +2,6 @@ package demo
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"os"
 	"slices"
@@ -53,8 +52,4 @@ func (s *session) reviewSteps(prompt string) ([]script.Step, error) {
 // usageLimit is in a form of Osmia's own, since ACP has none.
 func usageLimit(seconds int) error {
 	return acp.NewRequestError(failureCode, "The demo agent reached its usage limit.", map[string]int64{"osmiaResetsAt": time.Now().Unix() + int64(seconds)})
-}
-
-func (t *turn) reviewScene(ctx context.Context, _ string) error {
-	return t.play(ctx, script.Step{Verb: script.Tool, Path: reader.List, Text: "{}"}, say(`{"findings":[]}`))
 }

@@ -72,3 +72,30 @@ func TestAnOpenCodePluginThatCannotBeLeftOutBlocksAReviewer(t *testing.T) {
 	_, err := r.engine.RunReviewer(r.Context(), r.job("opencode", "", "Review this"))
 	r.mentions(fmt.Sprint(err), "more.json, which Osmia cannot leave out")
 }
+
+// OpenCode's terminal is only a client of the server that the test above has sealed.
+func TestTheUsersExtensionsStayOutOfATerminalOnAResumedSession(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"claude", "codex"} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.extendUser()
+			r.edit(".codex/config.toml", "stream_max_retries = 0\n", fmt.Sprintf("[projects.%q]\ntrust_level = \"trusted\"\n", r.bed.Dir))
+			r.seal = func(l *harness.Launch) { l.Withhold = true }
+			first := r.turn(name, r.bed.Dir, "!say said before")
+			tab := must(r.engine.ShowView(r.Context(), wire.ViewChange{Target: wire.Target{Thread: first.Thread}, View: wire.ViewTerminal}))
+			enter := func(shown string, keys wire.Keys) {
+				r.bed.Await(shown, func() bool {
+					screen, _ := r.engine.Terminals.Screen(r.Context(), tab.Terminal)
+					return strings.Contains(screen.Text, shown)
+				})
+				keys.ID = tab.Terminal
+				must(0, r.engine.Terminals.Type(r.Context(), keys))
+			}
+			enter("said before", wire.Keys{Text: "\x1b[200~typed there\x1b[201~"})
+			enter("typed there", wire.Keys{Enter: true})
+			r.bed.Await("its prompt", func() bool { return strings.Contains(r.latest().Raw, "typed there") })
+			r.omits(fmt.Sprint(r.markers()), "user-plugin", "user-server")
+		})
+	}
+}

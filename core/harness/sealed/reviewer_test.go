@@ -188,3 +188,12 @@ func TestAJobDoesNotOutliveTheDaemon(t *testing.T) {
 		return len(bed.Running("/holders/job-"))+len(bed.Running("features.shell_tool=false")) == 0
 	})
 }
+
+func TestTheDemoAgentAnswersEachStageOfAReview(t *testing.T) {
+	r := newRig(t)
+	r.bed.Write(r.bed.Dir, "diff-1.txt", "=== \"a b.go\" (modified)\n6\t6\t same\n\t7\t+\tadded\n\t8\t+more\n")
+	const listed = "\n" + `{"finding":1,"path":"a","line":7}` + "\n" + `{"finding":2,"path":"a","line":7}` + "\n" + `{"finding":3,"path":"b","line":7}`
+	r.mentions(r.review(r.job("demo", "", "Review a change.", "![An image](x)")).Answer, `"evidence":"added","line":7,"path":"a b.go"`)
+	r.mentions(r.review(r.job("demo", "", "Merge duplicate findings."+listed)).Answer, `{"duplicates":[[1,2]]}`)
+	r.mentions(r.review(r.job("demo", "", "Vote on findings."+listed)).Answer, `"agree":true,"finding":3`)
+}

@@ -69,12 +69,14 @@ func newRig(t *testing.T) *rig {
 		Workspaces:  workspace.Workspaces{Store: db, Home: bed.Home, Git: system},
 		Snapshots:   &snapshot.Snapshots{Store: db, Home: bed.Home, Git: system},
 		Attachments: attachment.Attachments{Store: db, Home: bed.Home},
-		Terminals:   must(terminal.New(ctx, terminal.Config{Store: db, Home: bed.Home})),
+		Terminals:   must(terminal.New(ctx, terminal.Config{Store: db, Home: bed.Home, Executable: bed.Binary, Environ: environ})),
 	}))
 	t.Cleanup(func() {
 		must(0, r.engine.StopAll(ctx))
+		must(0, r.engine.Terminals.CloseAll(ctx))
 		cancel()
 		r.engine.Wait()
+		r.engine.Terminals.Wait()
 		must(0, db.Close())
 	})
 	return r
