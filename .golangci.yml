@@ -89,6 +89,7 @@ linters:
           deny:
             - { pkg: osmia/core/schedule, desc: the engine knows no feature }
             - { pkg: osmia/core/trigger, desc: the engine knows no feature }
+            - { pkg: osmia/core/feedback, desc: the engine knows no feature }
             - { pkg: osmia/core/proposal, desc: the engine knows no feature }
             - { pkg: osmia/core/delegate, desc: the engine knows no feature }
             - { pkg: osmia/core/changes, desc: the engine knows no feature }

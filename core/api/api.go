@@ -15,6 +15,7 @@ import (
 	"osmia/core/adopt"
 	"osmia/core/attachment"
 	"osmia/core/conversation"
+	"osmia/core/feedback"
 	"osmia/core/gate"
 	"osmia/core/github"
 	"osmia/core/inbox"
@@ -37,6 +38,7 @@ type Config struct {
 	Importer   *adopt.Importer
 	GitHub     *github.Client
 	Pulls      *pull.Pulls
+	Feedback   *feedback.Feedback
 	Daemon     Daemon
 	// URL is the origin of the daemon's TCP listener.
 	URL string
@@ -106,6 +108,7 @@ func newServer(config Config) *server {
 	s.bindTools()
 	s.bindChanges()
 	s.bindPulls()
+	s.bindFeedback()
 	s.bindRewind()
 	s.bindSchedules()
 	s.bindBudgets()

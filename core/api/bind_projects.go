@@ -1,10 +1,12 @@
 package api
 
 import (
+	"cmp"
 	"context"
 
 	"osmia/core/wire"
 	"osmia/core/workspace"
+	"osmia/core/worktree"
 )
 
 func (s *server) bindProjects() {
@@ -45,6 +47,9 @@ func (s *server) runAction(ctx context.Context, in wire.ActionRun) (wire.Termina
 	thread, err := s.Engine.FindThread(ctx, in.ThreadRef)
 	if err != nil {
 		return wire.Terminal{}, err
+	}
+	if thread.Worktree != nil && thread.Worktree.Untrusted && cmp.Or(in.Folder, thread.Dir) == thread.Dir {
+		return wire.Terminal{}, worktree.Untrusted(thread.ID)
 	}
 	action, err := workspace.FindAction(thread, in)
 	if err != nil {

@@ -7,4 +7,5 @@ func (s *server) bindWorktrees() {
 	bind(s, wire.RunSetup, s.Engine.RunSetup)
 	bind(s, wire.SkipSetup, s.Engine.SkipSetup)
 	bind(s, wire.RemakeWorktree, s.Engine.RemakeWorktree)
+	bind(s, wire.TrustWorktree, s.Engine.TrustWorktree)
 }

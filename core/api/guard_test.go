@@ -96,6 +96,7 @@ func TestEveryRouteNeedsATokenAndAgentsGetOnlyTheirs(t *testing.T) {
 		caller.get
 		daemon.doctor daemon.status
 		events
+		feedback.link feedback.pulls feedback.read feedback.reply
 		harness.kinds harness.list
 		inbox.list inbox.notify
 		log.export log.find log.output log.read log.search

@@ -17,6 +17,7 @@ var sourceLabels = map[wire.Source]string{
 	wire.Source(wire.FromOwner):    "Your prompts",
 	wire.Source(wire.FromAgent):    "Other agents",
 	wire.Source(wire.FromSchedule): "Schedules",
+	wire.Source(wire.FromGitHub):   "Pull request feedback",
 	wire.Source(wire.FromTerminal): "Terminal",
 	wire.SourceContest:             "Contests",
 	wire.SourceTitle:               "Titles",

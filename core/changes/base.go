@@ -19,7 +19,7 @@ type branch struct {
 	exists bool
 	// upstream is the ref that follows it here, on the remote where it is called upstreamName.
 	upstream, remote, upstreamName string
-	pushRemote                     string
+	pushRemote, pushRef            string
 	// behind means that its upstream has all of it and more.
 	behind bool
 	// dir is where it is checked out, if anywhere.
@@ -27,13 +27,13 @@ type branch struct {
 }
 
 func (k checkout) describe(ctx context.Context, name string) branch {
-	format := "--format=%(refname)%00%(upstream)%00%(upstream:remotename)%00%(upstream:remoteref)%00%(push:remotename)%00%(upstream:trackshort)%00%(worktreepath)"
+	format := "--format=%(refname)%00%(upstream)%00%(upstream:remotename)%00%(upstream:remoteref)%00%(push:remotename)%00%(upstream:trackshort)%00%(worktreepath)%00%(push:remoteref)"
 	// The pattern also matches the branches under NAME/.
 	f := strings.Split(k.ask(ctx, "for-each-ref", "--count=1", format, localRefs+name), "\x00")
-	if len(f) != 7 || f[0] != localRefs+name {
+	if len(f) != 8 || f[0] != localRefs+name {
 		return branch{}
 	}
-	return branch{exists: true, upstream: f[1], remote: f[2], upstreamName: strings.TrimPrefix(f[3], localRefs), pushRemote: f[4], behind: f[5] == "<", dir: f[6]}
+	return branch{exists: true, upstream: f[1], remote: f[2], upstreamName: strings.TrimPrefix(f[3], localRefs), pushRemote: f[4], behind: f[5] == "<", dir: f[6], pushRef: f[7]}
 }
 
 // base is the branch that another lands on. It may be here, on a remote, or both. The zero value is none.

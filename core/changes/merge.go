@@ -60,10 +60,11 @@ func (k checkout) pull(ctx context.Context, rebase bool) (none wire.MergeResult,
 	if err != nil {
 		return none, err
 	}
-	if said, err := k.fetch(ctx, remote, branch, trackingRef(remote, branch)); err != nil {
+	name := k.counterpart(ctx, branch)
+	if said, err := k.fetch(ctx, remote, name, trackingRef(remote, name)); err != nil {
 		return none, failure("nothing was pulled", said)
 	}
-	return k.takeIn(ctx, branch, trackingRef(remote, branch), rebase)
+	return k.takeIn(ctx, branch, trackingRef(remote, name), rebase)
 }
 
 func (k checkout) update(ctx context.Context, branch string, b base, rebase bool) (wire.MergeResult, error) {

@@ -83,7 +83,7 @@ func (c *Changes) openOnGitHub(ctx context.Context, k checkout, p proposal, draf
 // pullOf is the branch's pull request among the thread's, an open one first.
 func (c *Changes) pullOf(ctx context.Context, k checkout, branch string) wire.LinkedPull {
 	for _, linked := range k.thread.Pulls {
-		if linked.Branch != branch {
+		if linked.Branch != k.counterpart(ctx, branch) {
 			continue
 		}
 		if len(k.thread.Folders) == 1 {

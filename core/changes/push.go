@@ -4,18 +4,27 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 
 	"osmia/core/git"
 	"osmia/core/wire"
 )
 
-// Push sends the branch to its namesake on the remote. It never goes by the upstream's
-// name, since a branch made from origin/main follows that one.
+// Push sends the branch to its counterpart on the remote.
 func (c *Changes) Push(ctx context.Context, in wire.PushOrder) (wire.Pushed, error) {
 	return write(ctx, c, in.FolderRef, abroad, func(ctx context.Context, k checkout) (wire.Pushed, error) { return k.push(ctx, in.Force) })
 }
 
 func trackingRef(remote, branch string) string { return remoteRefs + remote + "/" + branch }
+
+// counterpart is a branch's name on its remote: its own, unless a push refspec gives another, as for a
+// pull request's branch. It is never the upstream's, since a branch made from origin/main follows that one.
+func (k checkout) counterpart(ctx context.Context, branch string) string {
+	if name, mapped := strings.CutPrefix(k.describe(ctx, branch).pushRef, localRefs); mapped {
+		return name
+	}
+	return branch
+}
 
 // pushRemote is where a branch goes, or empty if the repository has no remote.
 func (k checkout) pushRemote(ctx context.Context, branch string) string {
@@ -44,22 +53,23 @@ func (k checkout) push(ctx context.Context, force bool) (none wire.Pushed, err e
 	if err != nil {
 		return none, err
 	}
-	pushed := wire.Pushed{Remote: remote, Branch: branch, Head: k.commitOf(ctx, git.Head)}
-	ref, tracking, args := localRefs+branch, trackingRef(remote, branch), []string{"push", "--quiet"}
+	name := k.counterpart(ctx, branch)
+	pushed := wire.Pushed{Remote: remote, Branch: name, Head: k.commitOf(ctx, git.Head)}
+	ref, tracking, args := localRefs+name, trackingRef(remote, name), []string{"push", "--quiet"}
 	if theirs := k.commitOf(ctx, tracking); force && theirs != "" {
 		// A lease alone would give up whatever an editor had fetched in the background.
 		if !k.onceHad(ctx, branch, theirs) {
-			return none, wire.Errorf(wire.Conflict, "%s/%s has commits that this branch never had; pull them first", remote, branch)
+			return none, wire.Errorf(wire.Conflict, "%s/%s has commits that this branch never had; pull them first", remote, name)
 		}
 		args = append(args, "--force-with-lease="+ref+":"+theirs)
 	}
-	if k.describe(ctx, branch).upstreamName != branch {
+	if k.describe(ctx, branch).upstreamName != name {
 		args = append(args, "--set-upstream")
 	}
-	if pushed.Output, err = k.aloud(ctx, append(args, "--", remote, ref+":"+ref)...); err != nil {
+	if pushed.Output, err = k.aloud(ctx, append(args, "--", remote, localRefs+branch+":"+ref)...); err != nil {
 		if regexp.MustCompile(rejected).MatchString(pushed.Output) {
 			// The next step is then Pull.
-			_, _ = k.fetch(ctx, remote, branch, tracking)
+			_, _ = k.fetch(ctx, remote, name, tracking)
 		}
 		return none, failure("nothing was pushed", pushed.Output)
 	}

@@ -51,7 +51,7 @@ func (k checkout) count(ctx context.Context, tip string, others ...string) int {
 	return n
 }
 
-// measureRemote fills in how the branch stands against its namesake on the remote. It reports whether
+// measureRemote fills in how the branch stands against its counterpart on the remote. It reports whether
 // the two differ only because the branch was rewritten here, as by a rebase.
 func (k checkout) measureRemote(ctx context.Context, s *wire.RepoStanding) (rewritten bool) {
 	if s.Branch == "" {
@@ -61,12 +61,13 @@ func (k checkout) measureRemote(ctx context.Context, s *wire.RepoStanding) (rewr
 		return false
 	}
 	_, s.Forge = k.forgeOf(ctx, s.Remote)
-	theirs := k.commitOf(ctx, trackingRef(s.Remote, s.Branch))
+	name := k.counterpart(ctx, s.Branch)
+	theirs := k.commitOf(ctx, trackingRef(s.Remote, name))
 	if theirs == "" {
 		s.Unpushed = k.count(ctx, s.Head, "--remotes="+s.Remote)
 		return false
 	}
-	if s.Upstream = s.Branch; theirs != s.Head {
+	if s.Upstream = name; theirs != s.Head {
 		s.Unpushed, s.Unpulled = k.count(ctx, s.Head, theirs), k.count(ctx, theirs, s.Head)
 	}
 	return s.Unpushed > 0 && s.Unpulled > 0 && k.onceHad(ctx, s.Branch, theirs)

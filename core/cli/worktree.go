@@ -20,6 +20,7 @@ func (a *app) worktreeCommands() []*cobra.Command {
 		},
 		a.onWorktree("setup", "Run a worktree's setup again", wire.RunSetup),
 		a.onWorktree("skip", "Let prompts go on without a setup that is running or has failed", wire.SkipSetup),
+		a.onWorktree("trust", "Let someone else's branch run its scripts and hooks", wire.TrustWorktree),
 		a.onWorktree("remake", "Make a missing worktree again from its branch", wire.RemakeWorktree),
 	)}
 }
@@ -79,6 +80,8 @@ func worktreeAdvice(t wire.Thread) string {
 	case tree.State == wire.WorktreeFailed:
 		return fmt.Sprintf("%s\n%sPrompts wait. Try again with `osmia worktree setup %[3]s`, or go on with `osmia worktree skip %[3]s`.",
 			tree.Problem, indent(tree.Output, "> "), t.ID)
+	case tree.Untrusted:
+		return "The branch is someone else's: no script or hook runs, and the agent asks first. Agree to run it with: osmia worktree trust " + t.ID
 	case tree.Warning != "":
 		return "Some of the project file was not used: " + tree.Warning
 	}

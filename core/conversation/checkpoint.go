@@ -22,6 +22,8 @@ type checkpoint struct {
 	Generation int64
 	// Folders is the workspace that the process started with.
 	Folders []string
+	// Untrusted means that it started without that workspace's own configuration.
+	Untrusted bool
 	// Since is when the process started or its last turn ended.
 	Since time.Time
 

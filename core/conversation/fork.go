@@ -95,6 +95,7 @@ func (e *Engine) forkWorktree(ctx context.Context, in wire.NewFork) (none store.
 			return none, err
 		}
 		request.Source, request.Base = tree.Source, tree.Base
+		request.Pull = worktree.Pull{Address: tree.Pull, Untrusted: tree.Untrusted}
 	}
 	return e.Worktrees.Make(ctx, request)
 }

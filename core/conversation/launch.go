@@ -28,7 +28,11 @@ func (r *runner) launch(ctx context.Context, next store.Prompt) (err error) {
 	if c.Ceiling = next.Ceiling; next.ID == "" {
 		c.Ceiling = wire.ModeFull
 	}
-	launch := harness.Launch{Folders: r.row.Thread.Folders, Options: optionsOf(c), Session: c.Session}
+	tree, err := worktreeOf(ctx, r.Store.Queries, r.row.Thread)
+	if err != nil {
+		return err
+	}
+	launch := harness.Launch{Folders: r.row.Thread.Folders, Options: optionsOf(c), Session: c.Session, Withhold: tree.Pull != "", Untrusted: tree.Untrusted}
 	if c.Forking {
 		launch.ForkAt = c.Anchor
 	}
@@ -50,7 +54,7 @@ func (r *runner) launch(ctx context.Context, next store.Prompt) (err error) {
 		r.falseStarts = 0
 		return r.failStart(ctx, "The agent could not start: "+err.Error()+".")
 	}
-	r.process = &checkpoint{Holder: id, Generation: c.Generation, Folders: launch.Folders, Screen: launch.Screen != "", Driver: r.kind.NewDriver(), Since: time.Now()}
+	r.process = &checkpoint{Holder: id, Generation: c.Generation, Folders: launch.Folders, Untrusted: launch.Untrusted, Screen: launch.Screen != "", Driver: r.kind.NewDriver(), Since: time.Now()}
 	r.dirty, r.stale = true, true
 	if err = r.apply(ctx, r.process.Driver.Start(launch)); err == nil {
 		err = r.commit(ctx)

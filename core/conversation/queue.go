@@ -37,6 +37,8 @@ type Submission struct {
 	// Attachments holds ids.
 	Attachments []string
 	Steer       bool
+	// Quoting means that the text has words in it that are not the owner's, so no @ in it attaches a file.
+	Quoting bool
 }
 
 func checkText(text string) error {
@@ -86,12 +88,16 @@ func digest(text string) int64 { return int64(crc32.ChecksumIEEE([]byte(text))) 
 
 func insertPrompt(ctx context.Context, tx *store.Tx, row store.GetConversationRow, id string, s Submission, files []wire.Attachment) (prompt store.Prompt, err error) {
 	c, now := row.Conversation, time.Now().UnixMilli()
+	sum := digest(s.Text)
+	if s, err = guarded(ctx, tx.Queries, row.Thread, s); err != nil {
+		return prompt, err
+	}
 	last, err := tx.LastPosition(ctx, c.ID)
 	if err != nil {
 		return prompt, err
 	}
 	prompt, err = tx.AddPrompt(ctx, store.AddPromptParams{
-		ID: id, Conversation: c.ID, Key: cmp.Or(s.Key, id), Digest: digest(s.Text), Origin: s.Origin, Ceiling: s.Ceiling, Created: now,
+		ID: id, Conversation: c.ID, Key: cmp.Or(s.Key, id), Digest: sum, Origin: s.Origin, Ceiling: s.Ceiling, Created: now,
 		Position: last + 1, Steer: s.Steer, Attachments: store.Encode(files), Lineage: store.Encode(s.Lineage), Text: s.Text,
 	})
 	title := harness.Headline(s.Text, titleLength)

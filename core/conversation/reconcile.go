@@ -80,6 +80,8 @@ func (r *runner) tend(ctx context.Context) (bool, error) {
 		}
 	case p.Folders != nil && !slices.Equal(p.Folders, r.row.Thread.Folders):
 		r.replace("The thread's folders changed.")
+	case r.nowTrusted(ctx):
+		r.replace("The branch is now trusted.")
 	case p.Screen != r.wantsScreen(r.kind):
 		r.replace("The conversation changed its view.")
 	default:

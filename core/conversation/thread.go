@@ -18,6 +18,10 @@ import (
 // CreateThread starts a thread with one conversation. An agent's thread gets no
 // more permission than the agent has.
 func (e *Engine) CreateThread(ctx context.Context, caller Caller, in wire.NewThread) (wire.Thread, error) {
+	return e.createThread(ctx, caller, in, worktree.Pull{})
+}
+
+func (e *Engine) createThread(ctx context.Context, caller Caller, in wire.NewThread, pull worktree.Pull) (wire.Thread, error) {
 	if earlier, err := e.Store.ThreadByKey(ctx, in.Key); err == nil {
 		return e.Thread(ctx, earlier)
 	}
@@ -37,7 +41,7 @@ func (e *Engine) CreateThread(ctx context.Context, caller Caller, in wire.NewThr
 	var tree store.Worktree
 	if err = e.checkSetup(ctx, &tab, thread.Folders); err == nil && in.Worktree {
 		tree, err = e.Worktrees.Make(ctx, worktree.Request{
-			Source: thread.Folders[0], Base: in.Base, Commit: in.Commit, About: cmp.Or(in.Title, in.About),
+			Source: thread.Folders[0], Base: in.Base, Commit: in.Commit, About: cmp.Or(in.Title, in.About), Pull: pull,
 			Unvetted: !caller.IsOwner() && tab.Permissions != wire.ModeFull && in.Base+in.Commit != "",
 		})
 	}

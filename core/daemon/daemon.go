@@ -19,6 +19,7 @@ import (
 	"osmia/core/changes"
 	"osmia/core/contest"
 	"osmia/core/conversation"
+	"osmia/core/feedback"
 	"osmia/core/git"
 	"osmia/core/github"
 	"osmia/core/platform"
@@ -59,6 +60,7 @@ type daemon struct {
 	importer  *adopt.Importer
 	github    *github.Client
 	pulls     *pull.Pulls
+	feedback  *feedback.Feedback
 	terminals *terminal.Terminals
 	url       string
 	// portWarning is set when the remembered port was taken.
@@ -146,8 +148,10 @@ func (d *daemon) startParts(ctx context.Context) (wait func(), err error) {
 	d.importer = adopt.New(d.engine)
 	d.github = github.New(d.Home, system)
 	d.pulls = &pull.Pulls{Engine: d.engine, GitHub: d.github}
+	d.feedback = &feedback.Feedback{Engine: d.engine, GitHub: d.github, Pulls: d.pulls}
 	var loops sync.WaitGroup
 	loops.Go(func() { d.pulls.Run(ctx) })
+	loops.Go(func() { d.feedback.Run(ctx) })
 	loops.Go(func() { d.importer.Run(ctx) })
 	loops.Go(d.clones.Wait)
 	loops.Go(func() { d.schedules.Triggers.Run(ctx) })
@@ -163,7 +167,7 @@ func (d *daemon) serve(ctx context.Context, listeners ...net.Listener) (err erro
 	server := &http.Server{
 		Handler: api.New(api.Config{
 			Store: d.store, Engine: d.engine, Workspaces: d.engine.Workspaces, Schedules: d.schedules, Terminals: d.terminals,
-			Clones: d.clones, Importer: d.importer, GitHub: d.github, Pulls: d.pulls, URL: d.url, Page: frontend.Files(),
+			Clones: d.clones, Importer: d.importer, GitHub: d.github, Pulls: d.pulls, Feedback: d.feedback, URL: d.url, Page: frontend.Files(),
 			Daemon: api.Daemon{
 				Status: d.status, Stop: d.stop, Restart: d.restart, Diagnose: d.diagnose,
 				Harnesses: d.harnesses, Kinds: d.kinds, Settings: d.getSettings, EditSettings: d.editSettings,

@@ -10,7 +10,7 @@ import (
 
 var (
 	// acting tools start or rearrange work elsewhere.
-	acting = []string{wire.CreateThreadTool, wire.MessageThreadTool, wire.OrganizeThreadTool}
+	acting = []string{wire.CreateThreadTool, wire.MessageThreadTool, wire.OrganizeThreadTool, wire.LinkPullTool, wire.StartReviewTool}
 	// homely tools tell their caller nothing about any other thread or schedule.
 	homely = []string{wire.CallbackTool, wire.NotifyTool}
 )
@@ -26,7 +26,8 @@ func ownTool(call harness.Call) (string, bool) {
 // weighOwn lets Osmia's tools through, since their operations hold the caller to its ceiling and
 // turn what only the owner may do into a proposal. A mode that promises to ask first still does.
 func (j judgement) weighOwn(tool string) Decision {
-	if slices.Contains(acting, tool) && (j.Mode == wire.ModeAsk || j.Plan) || j.Mode == wire.ModeOutsider && !slices.Contains(homely, tool) {
+	// A reply is published in the owner's name, which no ceiling takes back.
+	if tool == wire.ReplyTool || slices.Contains(acting, tool) && (j.Mode == wire.ModeAsk || j.Plan) || j.Mode == wire.ModeOutsider && !slices.Contains(homely, tool) {
 		return j.weigh()
 	}
 	return Decision{Verdict: Allow, By: wire.ByMode, Why: "It is one of Osmia's tools, which keep within the agent's own rights."}

@@ -16,5 +16,11 @@ func Starters() []wire.Starter {
 		Prompt: "Sum up what changed in this project since the start of the last working day: commits on every branch, and work that is not committed. " +
 			"Group it by subject, name the authors, and put anything risky or unfinished first. Change no files. " +
 			"Keep it under 200 words. If nothing changed, say so in one line.",
+	}, {
+		ID: "reviews", Name: "Review what awaits me", When: "every weekday at 8",
+		About: "Reviews each pull request that asks for your review. You confirm what is posted.",
+		Prompt: "Use Osmia's list_pulls tool to find the pull requests that await my review. For each one that needs a review and is not a draft, " +
+			"up to ten, call start_review with changed set to true. Do not review any yourself, and post nothing. " +
+			"End with a list of those that you started. If none needs a review, say so in one line.",
 	}}
 }

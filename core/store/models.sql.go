@@ -132,6 +132,11 @@ type Fact struct {
 	Value string
 }
 
+type FeedbackTold struct {
+	Thread string
+	Item   string
+}
+
 type Import struct {
 	Seq      int64
 	Thread   string
@@ -507,6 +512,10 @@ type Worktree struct {
 	Terminal   string
 	Teardown   string
 	Deadline   int64
+	Pull       string
+	PushURL    string
+	PushBranch string
+	Untrusted  bool
 }
 
 type WorktreeSummary struct {

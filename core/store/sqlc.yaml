@@ -15,6 +15,7 @@ sql:
         rename:
           pid: PID
           usd: USD
+          push_url: PushURL
         overrides:
           - { column: "*.permissions", go_type: osmia/core/wire.Mode }
           - { column: "*.ceiling", go_type: osmia/core/wire.Mode }

@@ -11,7 +11,7 @@ import (
 )
 
 const addWorktree = `-- name: AddWorktree :exec
-INSERT INTO worktrees (id, source, repository, root, dir, branch, tip, base, port) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO worktrees (id, source, repository, root, dir, branch, tip, base, port, pull, push_url, push_branch, untrusted) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
 type AddWorktreeParams struct {
@@ -24,6 +24,10 @@ type AddWorktreeParams struct {
 	Tip        string
 	Base       string
 	Port       int64
+	Pull       string
+	PushURL    string
+	PushBranch string
+	Untrusted  bool
 }
 
 func (q *Queries) AddWorktree(ctx context.Context, arg AddWorktreeParams) error {
@@ -37,6 +41,10 @@ func (q *Queries) AddWorktree(ctx context.Context, arg AddWorktreeParams) error 
 		arg.Tip,
 		arg.Base,
 		arg.Port,
+		arg.Pull,
+		arg.PushURL,
+		arg.PushBranch,
+		arg.Untrusted,
 	)
 	return err
 }
@@ -71,7 +79,7 @@ func (q *Queries) FirstOpenTab(ctx context.Context, worktree sql.NullString) (st
 }
 
 const getWorktree = `-- name: GetWorktree :one
-SELECT id, source, repository, root, dir, branch, tip, base, port, state, problem, warning, output, terminal, teardown, deadline FROM worktrees WHERE id = ?
+SELECT id, source, repository, root, dir, branch, tip, base, port, state, problem, warning, output, terminal, teardown, deadline, pull, push_url, push_branch, untrusted FROM worktrees WHERE id = ?
 `
 
 func (q *Queries) GetWorktree(ctx context.Context, id string) (Worktree, error) {
@@ -94,12 +102,16 @@ func (q *Queries) GetWorktree(ctx context.Context, id string) (Worktree, error) 
 		&i.Terminal,
 		&i.Teardown,
 		&i.Deadline,
+		&i.Pull,
+		&i.PushURL,
+		&i.PushBranch,
+		&i.Untrusted,
 	)
 	return i, err
 }
 
 const listWorktrees = `-- name: ListWorktrees :many
-SELECT id, source, repository, root, dir, branch, tip, base, port, state, problem, warning, output, terminal, teardown, deadline FROM worktrees
+SELECT id, source, repository, root, dir, branch, tip, base, port, state, problem, warning, output, terminal, teardown, deadline, pull, push_url, push_branch, untrusted FROM worktrees
 `
 
 func (q *Queries) ListWorktrees(ctx context.Context) ([]Worktree, error) {
@@ -128,6 +140,10 @@ func (q *Queries) ListWorktrees(ctx context.Context) ([]Worktree, error) {
 			&i.Terminal,
 			&i.Teardown,
 			&i.Deadline,
+			&i.Pull,
+			&i.PushURL,
+			&i.PushBranch,
+			&i.Untrusted,
 		); err != nil {
 			return nil, err
 		}
@@ -208,6 +224,26 @@ func (q *Queries) SetWorktreeTip(ctx context.Context, tip string, iD string) err
 	return err
 }
 
+const trustWorktree = `-- name: TrustWorktree :exec
+UPDATE worktrees SET untrusted = FALSE WHERE id = ?
+`
+
+func (q *Queries) TrustWorktree(ctx context.Context, id string) error {
+	_, err := q.db.ExecContext(ctx, trustWorktree, id)
+	return err
+}
+
+const untrustedPull = `-- name: UntrustedPull :one
+SELECT pull FROM worktrees WHERE untrusted AND repository = ? AND branch = ?
+`
+
+func (q *Queries) UntrustedPull(ctx context.Context, repository string, branch string) (string, error) {
+	row := q.db.QueryRowContext(ctx, untrustedPull, repository, branch)
+	var pull string
+	err := row.Scan(&pull)
+	return pull, err
+}
+
 const worktreeConversations = `-- name: WorktreeConversations :many
 SELECT c.id FROM conversations c JOIN threads t ON t.id = c.thread WHERE t.worktree = ?
 `
@@ -236,7 +272,7 @@ func (q *Queries) WorktreeConversations(ctx context.Context, worktree sql.NullSt
 }
 
 const worktreeHolding = `-- name: WorktreeHolding :one
-SELECT id, source, repository, root, dir, branch, tip, base, port, state, problem, warning, output, terminal, teardown, deadline FROM worktrees WHERE instr(CAST(?1 AS TEXT) || '/', root || '/') = 1
+SELECT id, source, repository, root, dir, branch, tip, base, port, state, problem, warning, output, terminal, teardown, deadline, pull, push_url, push_branch, untrusted FROM worktrees WHERE instr(CAST(?1 AS TEXT) || '/', root || '/') = 1
 `
 
 func (q *Queries) WorktreeHolding(ctx context.Context, folder string) (Worktree, error) {
@@ -259,6 +295,10 @@ func (q *Queries) WorktreeHolding(ctx context.Context, folder string) (Worktree,
 		&i.Terminal,
 		&i.Teardown,
 		&i.Deadline,
+		&i.Pull,
+		&i.PushURL,
+		&i.PushBranch,
+		&i.Untrusted,
 	)
 	return i, err
 }

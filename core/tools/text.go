@@ -1,15 +1,20 @@
 package tools
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"osmia/core/wire"
 )
 
 const (
 	// maxResult bounds every result, in bytes.
 	maxResult = 20_000
+	// pageBytes leaves room for a footer.
+	pageBytes = maxResult - 100
 	// maxRows is how many threads or schedules a result lists.
 	maxRows = 30
 	maxName = 80
@@ -57,3 +62,29 @@ func flag(set bool, word string) string {
 }
 
 func moment(t time.Time) string { return t.Format("Mon 2 Jan 2006 15:04:05 -07:00") }
+
+// pageOf cuts text into results, at the ends of lines where it can. Pages count from 1.
+func pageOf(text string, number int) (string, error) {
+	var pages []string
+	for len(text) > pageBytes {
+		end := strings.LastIndexByte(text[:pageBytes], '\n') + 1
+		if end > 0 {
+			pages, text = append(pages, text[:end]), text[end:]
+			continue
+		}
+		for end = pageBytes; !utf8.RuneStart(text[end]); {
+			end--
+		}
+		// Only what is quoted has so long a line, and its rest must stay marked.
+		pages, text = append(pages, text[:end]), "> "+text[end:]
+	}
+	pages, number = append(pages, text), max(number, 1)
+	if number > len(pages) {
+		return "", wire.Errorf(wire.NotFound, "there is no page %d; the last is %d", number, len(pages))
+	}
+	return pages[number-1] + footer(number, len(pages)), nil
+}
+
+func footer(page, pages int) string {
+	return flag(pages > 1, fmt.Sprintf("\n[Page %d of %d]", page, pages))
+}

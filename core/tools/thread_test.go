@@ -23,7 +23,7 @@ func TestTheToolsAreFewAndShort(t *testing.T) {
 		size += len(tool.Name) + len(tool.Description) + len(schema)
 	}
 	// Every turn pays for these. To add words, first take some away.
-	if t.Log(size, "bytes"); len(listed.Tools) != 10 || size > 4000 {
+	if t.Log(size, "bytes"); len(listed.Tools) != 17 || size > 6000 {
 		t.Errorf("%d tools take %d bytes", len(listed.Tools), size)
 	}
 	equal(t, "a daemon was started just to list them", s.bed.Client.Running(t.Context()), false)

@@ -56,7 +56,7 @@ func offer[In any](name string, does effect, description string, run func(contex
 	return tool{name, func(server *mcp.Server, invoke Invoke) {
 		described := &mcp.Tool{
 			Name: name, Description: description,
-			InputSchema: huma.SchemaFromType(huma.NewMapRegistry("#/$defs/", huma.DefaultSchemaNamer), reflect.TypeFor[In]()),
+			InputSchema: schemaOf(reflect.TypeFor[In]()),
 		}
 		if does == reads {
 			described.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true}
@@ -66,6 +66,18 @@ func offer[In any](name string, does effect, description string, run func(contex
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: clip(text, maxResult)}}}, nil, err
 		})
 	}}
+}
+
+// schemaOf spells out the items of a list, since not every model's API follows a reference.
+func schemaOf(input reflect.Type) *huma.Schema {
+	registry := huma.NewMapRegistry("#/$defs/", huma.DefaultSchemaNamer)
+	schema := huma.SchemaFromType(registry, input)
+	for _, property := range schema.Properties {
+		if property.Items != nil && property.Items.Ref != "" {
+			property.Items = registry.SchemaFromRef(property.Items.Ref)
+		}
+	}
+	return schema
 }
 
 // Every turn of every agent pays for these words.
@@ -82,6 +94,13 @@ func offered() []tool {
 		offer("list_schedules", reads, "List schedules, and your proposals with their answers.", listSchedules),
 		offer("propose_schedule", writes, "Propose a recurring schedule, or a change to any schedule. The user confirms it on a card.", proposeSchedule),
 		offer(wire.NotifyTool, writes, "Send the user a notification. Only for what cannot wait for your reply.", notifyOwner),
+		offer("list_pulls", reads, "List the pull requests that await the user's review.", listPulls),
+		offer(wire.ReadPullTool, reads, "Read a pull request with its open comments and checks, or its diff.", readPull),
+		offer(wire.LinkPullTool, writes, "Link your thread to a pull request.", linkPull),
+		offer(wire.ReplyTool, writes, "Reply to feedback on a linked pull request, or resolve its thread. Not for reviews.", replyToPull),
+		offer("review_instructions", reads, "Read this first when asked to review a pull request. It starts nothing.", reviewInstructions),
+		offer(wire.StartReviewTool, writes, "Have the user's reviewers review a pull request in a separate thread.", startReview),
+		offer(wire.ProposeReviewTool, writes, "Offer your review for the user to confirm. Never post one another way.", proposeReview),
 	}
 }
 

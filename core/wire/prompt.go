@@ -20,6 +20,8 @@ const (
 	FromOwner    Origin = "owner"
 	FromAgent    Origin = "agent"
 	FromSchedule Origin = "schedule"
+	// FromGitHub is a new review comment or a failed check that wakes a thread.
+	FromGitHub Origin = "github"
 	// FromTerminal is a prompt that the owner typed into a harness's own TUI.
 	FromTerminal Origin = "terminal"
 )
@@ -52,7 +54,7 @@ type Prompt struct {
 	Thread       string       `json:"thread"`
 	Conversation string       `json:"conversation"`
 	Text         string       `json:"text"`
-	Origin       Origin       `json:"origin" enum:"owner,agent,schedule,terminal"`
+	Origin       Origin       `json:"origin" enum:"owner,agent,schedule,github,terminal"`
 	Sender       *Sender      `json:"sender,omitempty"`
 	Attachments  []Attachment `json:"attachments,omitempty"`
 	Steer        bool         `json:"steer,omitempty"`

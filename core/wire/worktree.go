@@ -7,6 +7,7 @@ var (
 	ListBranches   = op[BranchQuery, Branches]("worktree.branches", OwnerOnly, "List the branches that a worktree can start from, the latest first.")
 	RunSetup       = op[ThreadRef, Thread]("worktree.setup", OwnerOnly, "Run a worktree's setup again.")
 	SkipSetup      = op[ThreadRef, Thread]("worktree.skip", OwnerOnly, "Let prompts go on without a setup that is running or has failed.")
+	TrustWorktree  = op[ThreadRef, Thread]("worktree.trust", OwnerOnly, "Agree that a worktree of someone else's branch runs its scripts and hooks, and run its setup.")
 	RemakeWorktree = op[ThreadRef, Thread]("worktree.remake", OwnerOnly, "Make a missing worktree again from its branch.")
 )
 
@@ -37,6 +38,10 @@ type Worktree struct {
 	Warning  string        `json:"warning,omitempty" doc:"A fault in the project file, whose other keys were used."`
 	Output   string        `json:"output,omitempty" doc:"The end of what a failed setup printed."`
 	Terminal string        `json:"terminal,omitempty" doc:"The id of its latest setup's terminal."`
+
+	Pull      string `json:"pull,omitempty" doc:"The address of the pull request that it was made from. Its agents go without the owner's MCP servers and plugins."`
+	PushesTo  string `json:"pushesTo,omitempty" doc:"That pull request's branch."`
+	Untrusted bool   `json:"untrusted,omitempty" doc:"The branch is someone else's. No script or hook runs, and agents ask before all but reading."`
 }
 
 // Variables are the NAME=value entries that tell a program where the thread works. Only a worktree has ports.

@@ -33,6 +33,7 @@ func (w *Worktrees) Make(ctx context.Context, in Request) (store.Worktree, error
 		}
 		return tx.AddWorktree(ctx, store.AddWorktreeParams{
 			ID: row.ID, Source: row.Source, Repository: row.Repository, Root: row.Root, Dir: row.Dir, Branch: row.Branch, Tip: row.Tip, Base: row.Base, Port: row.Port,
+			Pull: row.Pull, PushURL: row.PushURL, PushBranch: row.PushBranch, Untrusted: row.Untrusted,
 		})
 	})
 	if err == nil {
@@ -70,7 +71,7 @@ func (w *Worktrees) trusted(ctx context.Context, row store.Worktree) (repo git.R
 	if repo, err = w.Git.At(ctx, row.Source); !platform.Exists(row.Source) {
 		repo = repo.In(row.Repository)
 	}
-	if err == nil {
+	if hooks = os.DevNull; err == nil && !row.Untrusted {
 		hooks, err = repo.Run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
 	}
 	return repo.With(mark(row)), hooks, err
@@ -90,6 +91,9 @@ func (w *Worktrees) checkOut(ctx context.Context, row store.Worktree, branch, st
 		unlock()
 	}
 	if err == nil {
+		err = w.tie(ctx, row)
+	}
+	if err == nil {
 		_, err = repo.In(row.Root).Run(ctx, "-c", "core.hooksPath="+hooks, "-c", "checkout.workers=0", "reset", "--hard", "--quiet", "--no-recurse-submodules")
 	}
 	if err != nil {
@@ -102,6 +106,9 @@ func (w *Worktrees) checkOut(ctx context.Context, row store.Worktree, branch, st
 // is a failed setup: the worktree may well be usable.
 func (w *Worktrees) furnish(ctx context.Context, row store.Worktree) store.Worktree {
 	row.State, row.Problem, row.Warning, row.Output, row.Terminal = wire.WorktreeReady, "", "", "", ""
+	if row.Untrusted {
+		return row
+	}
 	config, fault := workspace.ReadConfig(row.Source)
 	if fault != nil {
 		row.Warning = fault.Error()

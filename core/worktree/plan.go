@@ -34,6 +34,7 @@ type Request struct {
 	From string
 	// Unvetted means that an agent chose where to start. A setup runs that branch's code outside the gate, so it waits for the owner.
 	Unvetted bool
+	Pull     Pull
 }
 
 // Vet refuses a request that Make would, and makes nothing.
@@ -63,6 +64,13 @@ func (w *Worktrees) plan(ctx context.Context, in Request) (row store.Worktree, e
 	}
 	row = store.Worktree{Source: in.Source, Repository: repository, State: wire.WorktreeMaking}
 	if row.Base, row.Tip, err = chooseStart(ctx, repo, refs, in); err != nil {
+		return row, err
+	}
+	row.Pull, row.PushURL, row.PushBranch, row.Untrusted = in.Pull.Address, in.Pull.URL, in.Pull.Branch, in.Pull.Untrusted
+	// What starts from an untrusted branch has the same files.
+	if pull, err := w.Store.UntrustedPull(ctx, repository, cmp.Or(in.Commit, row.Base)); err == nil {
+		row.Pull, row.Untrusted = pull, true
+	} else if !store.Missing(err) {
 		return row, err
 	}
 	if prefix != "" && in.From == "" {

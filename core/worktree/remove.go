@@ -88,6 +88,7 @@ func (w *Worktrees) Release(ctx context.Context, id string) error {
 	if err := w.erase(row); err != nil {
 		return wire.Errorf(wire.Conflict, "the worktree could not be removed (%v); remove %s by hand", err, row.Root)
 	}
+	w.untie(ctx, row)
 	gone, err := w.deleteBranch(ctx, row)
 	if err != nil {
 		return err

@@ -112,6 +112,9 @@ func (w *Worktrees) Retry(id, thread string) error {
 	if err != nil {
 		return err
 	}
+	if row.Untrusted {
+		return Untrusted(thread)
+	}
 	if row.State == wire.WorktreeSetup {
 		return wire.Errorf(wire.Conflict, "the setup is still running; wait for it, or end it with `osmia worktree skip %s`", thread)
 	}
@@ -165,7 +168,7 @@ func Missing(thread string) error {
 func (w *Worktrees) tearDown(ctx context.Context, row store.Worktree, thread string) error {
 	if row.Teardown == "" {
 		config, _ := workspace.ReadConfig(row.Source)
-		if config.Scripts.Teardown == "" || !platform.Exists(row.Dir) {
+		if config.Scripts.Teardown == "" || row.Untrusted || !platform.Exists(row.Dir) {
 			return nil
 		}
 		row.Teardown, row.Deadline = store.NewID(), time.Now().Add(timeLimit(config)).UnixMilli()

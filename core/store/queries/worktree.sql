@@ -1,5 +1,5 @@
 -- name: AddWorktree :exec
-INSERT INTO worktrees (id, source, repository, root, dir, branch, tip, base, port) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT INTO worktrees (id, source, repository, root, dir, branch, tip, base, port, pull, push_url, push_branch, untrusted) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: GetWorktree :one
 SELECT * FROM worktrees WHERE id = ?;
@@ -27,6 +27,12 @@ UPDATE inbox SET answer = 'dismiss' WHERE conversation = CAST(@conversation AS T
 
 -- name: SetWorktreeState :exec
 UPDATE worktrees SET state = ?, problem = ?, warning = ?, output = ?, terminal = ?, deadline = ? WHERE id = ?;
+
+-- name: TrustWorktree :exec
+UPDATE worktrees SET untrusted = FALSE WHERE id = ?;
+
+-- name: UntrustedPull :one
+SELECT pull FROM worktrees WHERE untrusted AND repository = ? AND branch = ?;
 
 -- name: SetTeardown :exec
 UPDATE worktrees SET teardown = ?, deadline = ? WHERE id = ?;

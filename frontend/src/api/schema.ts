@@ -740,6 +740,126 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/feedback.address": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give a pull request's open comments and failing checks to a thread on its branch, which is made if there is none.
+         * @description For the owner only.
+         */
+        post: operations["feedback.address"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/feedback.link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Link the calling agent's thread to a pull request.
+         * @description For the owner and agents.
+         */
+        post: operations["feedback.link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/feedback.preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Say what feedback.address would hand over, where, and whose words would hold the agent to asking. It starts nothing.
+         * @description For the owner only.
+         */
+        post: operations["feedback.preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/feedback.pulls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the open pull requests that the owner opened or is asked to review.
+         * @description For the owner and agents.
+         */
+        post: operations["feedback.pulls"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/feedback.read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read a pull request's description, open comments and failing checks, as quoted text.
+         * @description For the owner and agents.
+         */
+        post: operations["feedback.read"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/feedback.reply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Reply, signed as an agent, on a pull request that the caller's thread links to, or resolve a thread of comments there.
+         * @description For the owner and agents.
+         */
+        post: operations["feedback.reply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/file.complete": {
         parameters: {
             query?: never;
@@ -3397,6 +3517,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/worktree.trust": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Agree that a worktree of someone else's branch runs its scripts and hooks, and run its setup.
+         * @description For the owner only.
+         */
+        post: operations["worktree.trust"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -3469,6 +3609,14 @@ export interface components {
             tab?: string;
             /** @description An id, a unique prefix of one, or a title. */
             thread: string;
+        };
+        AgentPullQuery: {
+            /** @enum {string} */
+            role: "mine" | "requested";
+        };
+        AgentPullRef: {
+            /** @description URL or number. Default: your thread's */
+            pull?: string;
         };
         Agents: {
             /**
@@ -3961,6 +4109,94 @@ export interface components {
             /** @description Set if the proposal changes it. */
             was?: string;
         };
+        FeedbackAnswer: {
+            /** @description The same key twice is one comment. */
+            key?: string;
+            /** @description URL or number. Default: your thread's */
+            pull?: string;
+            resolve?: boolean;
+            text?: string;
+            /**
+             * Format: int64
+             * @description The id of a thread on the diff. Without one, the text goes in the conversation.
+             */
+            thread?: number;
+        };
+        FeedbackPreview: {
+            agent: components["schemas"]["Setup"];
+            /**
+             * Format: int64
+             * @description Failed checks.
+             */
+            checks: number;
+            /**
+             * Format: int64
+             * @description Reviews' summaries, and people's comments in the conversation.
+             */
+            comments: number;
+            /** @description Why it would be refused. */
+            obstacle?: string;
+            /** @description The authors whom the settings do not trust. With any left, the agent asks before all but reading. */
+            outsiders: string[];
+            /** @description The name of the project that a new thread's worktree would be made from. */
+            project?: string;
+            /** @description Its address. */
+            pull: string;
+            /** @description The thread that had its feedback before, and would get this. */
+            thread?: string;
+            /**
+             * Format: int64
+             * @description Unresolved threads on the diff.
+             */
+            threads: number;
+            /** @description The branch is someone else's, and the owner has not agreed to run it. */
+            untrusted?: boolean;
+        };
+        FeedbackStart: {
+            /**
+             * Format: date-time
+             * @description When a prompt last arrived or a turn last ended.
+             */
+            active: string;
+            archived: boolean;
+            /** @description Empty outside a git repository. */
+            branch: string;
+            /** @description The id of the best-of-N contest that it is in. */
+            contest?: string;
+            conversations: components["schemas"]["Conversation"][];
+            /** Format: date-time */
+            created: string;
+            /** @description Where it works. */
+            dir: string;
+            /** @description Dir, then the folders granted to it. */
+            folders: string[];
+            id: string;
+            /** @description The authors whose words hold the agent to asking. */
+            outsiders?: string[];
+            pinned?: boolean;
+            /**
+             * Format: int64
+             * @description Its place in its group of the sidebar, once it has been moved.
+             */
+            position?: number;
+            /** @description The project's id. */
+            project?: string;
+            /** @description The prompt's id. */
+            prompt: string;
+            /** @description The pull requests that it links to: the open ones first, then by number from the highest. */
+            pulls?: components["schemas"]["LinkedPull"][];
+            /** @description The id of its section of the sidebar. */
+            section?: string;
+            /** @enum {string} */
+            state: "idle" | "working" | "needs-you" | "waiting" | "failed";
+            title: string;
+            unread?: boolean;
+            /** @description Set when dir is in a worktree that Osmia made. */
+            worktree?: components["schemas"]["Worktree"];
+        };
+        FeedbackText: {
+            text: string;
+        };
         FileChoice: {
             /** @description Every file, instead of paths. */
             all?: boolean;
@@ -4184,7 +4420,7 @@ export interface components {
              * @description On a prompt.
              * @enum {string}
              */
-            origin?: "owner" | "agent" | "schedule" | "terminal";
+            origin?: "owner" | "agent" | "schedule" | "github" | "terminal";
             /**
              * @description On a turn.
              * @enum {string}
@@ -4423,6 +4659,26 @@ export interface components {
             section?: string;
             /** @description At most 1 MiB. */
             text: string;
+        };
+        NewFeedback: {
+            /** @description For a new thread, in place of the settings' feedback agent. */
+            agent?: components["schemas"]["Setup"];
+            /** @description An absolute path. */
+            dir?: string;
+            /** @description The same key twice is one prompt. */
+            key?: string;
+            /** @description The owner's own words, which follow the prompt from the settings. */
+            note?: string;
+            /** @description An id, a unique prefix of one, or a name. */
+            project?: string;
+            /** @description An address, owner/repo#12 or a number. The default is the one that the thread links to, or that of the folder's branch. */
+            pull?: string;
+            /** @description An id, a unique prefix of one, or a title. */
+            thread?: string;
+            /** @description Logins whose present comments the owner has read. They do not lower the agent's mode this time. */
+            trust?: string[];
+            /** @description Let someone else's branch run its scripts and hooks. */
+            trustBranch?: boolean;
         };
         NewFolder: {
             /** @description It must not exist yet. Missing parents are made. */
@@ -4805,7 +5061,7 @@ export interface components {
             conversation: string;
             id: string;
             /** @enum {string} */
-            origin: "owner" | "agent" | "schedule" | "terminal";
+            origin: "owner" | "agent" | "schedule" | "github" | "terminal";
             /** @enum {string} */
             outcome?: "completed" | "failed" | "stopped" | "interrupted";
             /** @description Why the turn did not complete, or what one of Osmia's own commands did. */
@@ -6374,6 +6630,10 @@ export interface components {
             port: number;
             /** @description Why its setup failed. */
             problem?: string;
+            /** @description The address of the pull request that it was made from. Its agents go without the owner's MCP servers and plugins. */
+            pull?: string;
+            /** @description That pull request's branch. */
+            pushesTo?: string;
             /** @description Its top folder. The thread works below it if the source is a subfolder of its repository. */
             root: string;
             /** @description The project's folder that it was made from. */
@@ -6382,6 +6642,8 @@ export interface components {
             state: "making" | "setup" | "failed" | "ready" | "missing";
             /** @description The id of its latest setup's terminal. */
             terminal?: string;
+            /** @description The branch is someone else's. No script or hook runs, and agents ask before all but reading. */
+            untrusted?: boolean;
             /** @description A fault in the project file, whose other keys were used. */
             warning?: string;
         };
@@ -7536,6 +7798,204 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Editor"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "feedback.address": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFeedback"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FeedbackStart"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "feedback.link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AgentPullRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PullID"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "feedback.preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PullRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FeedbackPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "feedback.pulls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AgentPullQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PullList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "feedback.read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AgentPullRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FeedbackText"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "feedback.reply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FeedbackAnswer"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PullComment"];
                 };
             };
             /** @description Error */
@@ -11906,6 +12366,39 @@ export interface operations {
         };
     };
     "worktree.skip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThreadRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Thread"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "worktree.trust": {
         parameters: {
             query?: never;
             header?: never;

@@ -1,4 +1,4 @@
-import { Bot, CircleAlert, Clock, CornerDownRight, History, SquareTerminal } from "lucide-react";
+import { Bot, CircleAlert, Clock, CornerDownRight, GitPullRequest, History, SquareTerminal } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Item } from "../api/types";
 import { threadHref } from "../state/route";
@@ -66,6 +66,11 @@ function Source({ prompt: { origin, sender, steered, time } }: Pick<Props, "prom
       {origin === "schedule" && (
         <span className={`${caption} font-medium text-accent-ink`}>
           <Clock className="size-3.5" /> Scheduled · {clock(time)}
+        </span>
+      )}
+      {origin === "github" && (
+        <span className={`${caption} text-muted`}>
+          <GitPullRequest className="size-3.5" /> New on the pull request · {clock(time)}
         </span>
       )}
       {(origin === "agent" || sender) && (

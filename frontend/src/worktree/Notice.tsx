@@ -1,4 +1,4 @@
-import { FolderX, Hourglass, TriangleAlert } from "lucide-react";
+import { FolderX, Hourglass, ShieldAlert, TriangleAlert } from "lucide-react";
 import { useAction } from "../api/queries";
 import type { Thread } from "../api/types";
 import { Notice, shelf } from "../composer/Shelf";
@@ -59,6 +59,12 @@ export function WorktreeNotice({ thread }: { thread: Thread }) {
         </Notice>
       );
     case "ready":
+      if (tree.untrusted)
+        return (
+          <Notice icon={ShieldAlert} actions={<Do op="worktree.trust" thread={thread} label="Trust the branch" />}>
+            This is someone else's branch. Its scripts and hooks are off, and the agent asks before all but reading.
+          </Notice>
+        );
       return (
         tree.warning && (
           <Notice icon={TriangleAlert} actions={<Do op="worktree.skip" thread={thread} label="Dismiss" quiet />}>
@@ -70,7 +76,7 @@ export function WorktreeNotice({ thread }: { thread: Thread }) {
 }
 
 interface DoProps {
-  op: "worktree.setup" | "worktree.skip" | "worktree.remake";
+  op: "worktree.setup" | "worktree.skip" | "worktree.remake" | "worktree.trust";
   thread: Thread;
   label: string;
   quiet?: boolean;

@@ -1,0 +1,52 @@
+package conversation
+
+import (
+	"context"
+
+	"osmia/core/store"
+	"osmia/core/wire"
+	"osmia/core/worktree"
+)
+
+// CreatePullThread starts a thread for the owner in a worktree of a pull request's branch.
+// Its agents go without the owner's MCP servers and plugins.
+func (e *Engine) CreatePullThread(ctx context.Context, in wire.NewThread, pull worktree.Pull) (wire.Thread, error) {
+	in.Worktree = true
+	return e.createThread(ctx, Caller{}, in, pull)
+}
+
+// TrustWorktree lets someone else's branch run its scripts and hooks.
+func (e *Engine) TrustWorktree(ctx context.Context, ref wire.ThreadRef) (wire.Thread, error) {
+	return e.onWorktree(ctx, ref, e.Worktrees.Trust)
+}
+
+// worktreeOf is empty for a thread that has none.
+func worktreeOf(ctx context.Context, q *store.Queries, thread store.Thread) (store.Worktree, error) {
+	if !thread.Worktree.Valid {
+		return store.Worktree{}, nil
+	}
+	return q.GetWorktree(ctx, thread.Worktree.String)
+}
+
+// guarded holds every prompt on an untrusted branch to the outsider's ceiling: in any
+// other mode, a command such as the tests would run that branch's scripts unasked.
+func guarded(ctx context.Context, q *store.Queries, thread store.Thread, s Submission) (Submission, error) {
+	tree, err := worktreeOf(ctx, q, thread)
+	if tree.Untrusted {
+		s.Ceiling = wire.ModeOutsider
+	}
+	// Under that ceiling it is done as the prompt is sent.
+	if s.Quoting && s.Ceiling != wire.ModeOutsider {
+		s.Text = withoutMentions(s.Text)
+	}
+	return s, err
+}
+
+// nowTrusted reports whether the owner has agreed to the branch since the process started without its configuration.
+func (r *runner) nowTrusted(ctx context.Context) bool {
+	if !r.process.Untrusted {
+		return false
+	}
+	tree, err := worktreeOf(ctx, r.Store.Queries, r.row.Thread)
+	return err == nil && !tree.Untrusted
+}
