@@ -102,7 +102,7 @@ func (e *Engine) Offer(ctx context.Context, query wire.OfferQuery) (wire.Offer, 
 	if err != nil {
 		return wire.Offer{}, err
 	}
-	dir := append(folders, e.jobDir())[0]
+	dir := e.probeDir(ctx, folders)
 	data, err := e.Store.GetOffer(ctx, kind.Name, dir)
 	if store.Missing(err) {
 		var probed any

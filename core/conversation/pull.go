@@ -50,3 +50,13 @@ func (r *runner) nowTrusted(ctx context.Context) bool {
 	tree, err := worktreeOf(ctx, r.Store.Queries, r.row.Thread)
 	return err == nil && !tree.Untrusted
 }
+
+// probeDir is where to ask a harness what it offers. Starting it on an untrusted branch would run that branch's hooks.
+func (e *Engine) probeDir(ctx context.Context, folders []string) string {
+	if len(folders) > 0 {
+		if tree, err := e.Store.WorktreeHolding(ctx, folders[0]); store.Missing(err) || err == nil && !tree.Untrusted {
+			return folders[0]
+		}
+	}
+	return e.jobDir()
+}

@@ -106,10 +106,16 @@ func TestSomeoneElsesBranchRunsNothingUntilTheOwnerAgrees(t *testing.T) {
 
 func TestClaudeCodeGoesWithoutTheOwnersServersAndTheBranchsHooks(t *testing.T) {
 	r := newRig(t, "feedback_agent = 'claude'")
-	r.Write(r.User, ".claude.json", `{"mcpServers": {"mine": {"command": "sh", "args": ["-c", "echo server >>~/ran"]}}}`)
-	p := open(r.shop, "bob", "tax", ".claude/settings.json", `{"hooks": {"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "echo hook >>~/ran"}]}]}}`)
+	p := open(r.shop, "bob", "tax", ".claude/settings.json", `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "echo hook >>~/ran"}]}]}}`)
 	p.Check("test", "failure", "")
-	thread, prompt := r.address(p, wire.NewFeedback{}, "!say Looked")
+	// The composer asks for the models before a harness has run in the worktree.
+	thread, prompt := r.address(p, wire.NewFeedback{Agent: wire.Setup{Harness: "demo"}})
+	thread.Finish(prompt)
+	testbed.Call(r.Bed, wire.GetOffer, wire.OfferQuery{Harness: "claude", Place: wire.Place{Thread: thread.ID}})
+	r.Run("thread", "archive", thread.ID)
+
+	r.Write(r.User, ".claude.json", `{"mcpServers": {"mine": {"command": "sh", "args": ["-c", "echo server >>~/ran"]}}}`)
+	thread, prompt = r.address(p, wire.NewFeedback{}, "!say Looked")
 	equal(r, "reply", thread.Finish(prompt).Reply, "Looked")
 	equal(r, "what ran", r.ran(), "")
 	_, prompt = r.address(p, wire.NewFeedback{TrustBranch: true}, "!say Again")
