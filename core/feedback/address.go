@@ -66,12 +66,13 @@ func (f *Feedback) Address(ctx context.Context, in wire.NewFeedback) (none wire.
 			return wire.FeedbackStart{Thread: e.thread, Prompt: earlier.ID, Outsiders: e.outsiders}, err
 		}
 	}
+	made, _ := f.Engine.Store.ThreadByKey(ctx, in.Key)
 	switch {
 	case e.obstacle != nil:
 		err = e.obstacle
 	case e.thread.ID == "":
 		e.thread, err = f.makeThread(ctx, e)
-	case in.Agent != wire.Setup{}:
+	case in.Agent != wire.Setup{} && made != e.thread.ID:
 		err = wire.Errorf(wire.Conflict, "thread %s already has this pull request's feedback, and keeps its agent; change that there, or archive it first", e.thread.ID)
 	case in.TrustBranch:
 		e.thread, err = f.Engine.TrustWorktree(ctx, wire.ThreadRef{Thread: e.thread.ID})

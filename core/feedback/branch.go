@@ -84,7 +84,7 @@ func (f *Feedback) makeThread(ctx context.Context, e errand) (none wire.Thread, 
 	address, _ := repo.Run(ctx, "config", "remote."+e.clone.remote.Name+".url")
 	request := wire.NewThread{
 		Project: e.clone.project.ID, Base: e.pull.Base.Branch, Commit: ref, Title: fmt.Sprintf("Feedback on #%d: %s", e.pull.ID.Number, e.pull.Title),
-		Harness: e.Agent.Harness, Model: e.Agent.Model, Effort: e.Agent.Effort, Plan: e.Agent.Plan, Permissions: e.Agent.Permissions,
+		Key: e.Key, Harness: e.Agent.Harness, Model: e.Agent.Model, Effort: e.Agent.Effort, Plan: e.Agent.Plan, Permissions: e.Agent.Permissions,
 	}
 	if e.clone.dir != e.clone.project.Folders[0] {
 		request.Project, request.Dir = "", e.clone.dir
