@@ -16,15 +16,9 @@ func (a *app) upload(ctx context.Context, paths []string) (ids []string, err err
 	if len(paths) > wire.MaxAttachments {
 		return nil, usagef("a prompt takes at most %d attachments", wire.MaxAttachments)
 	}
-	uploads := make([]wire.Upload, len(paths))
-	for i, path := range paths {
-		uploads[i].Name = filepath.Base(path)
-		if uploads[i].Data, err = readUpTo(path, wire.MaxFileBytes+1); err != nil {
-			return nil, fmt.Errorf("%s cannot be attached (%w); give the path of a file that you can read", path, errors.Unwrap(err))
-		}
-		if len(uploads[i].Data) > wire.MaxFileBytes {
-			return nil, fmt.Errorf("%s is over the limit of %d MiB; give the agent its path instead", path, wire.MaxFileBytes>>20)
-		}
+	uploads, err := readUploads(paths, wire.MaxFileBytes, "give the agent its path instead")
+	if err != nil {
+		return nil, err
 	}
 	for _, upload := range uploads {
 		stored, err := persist(ctx, a, wire.AddAttachment, upload)
@@ -34,6 +28,21 @@ func (a *app) upload(ctx context.Context, paths []string) (ids []string, err err
 		ids = append(ids, stored.ID)
 	}
 	return ids, nil
+}
+
+// readUploads gives the advice for a file that is over the limit.
+func readUploads(paths []string, limit int64, advice string) (uploads []wire.Upload, err error) {
+	for _, path := range paths {
+		data, err := readUpTo(path, limit+1)
+		if err != nil {
+			return nil, fmt.Errorf("%s cannot be attached (%w); give the path of a file that you can read", path, errors.Unwrap(err))
+		}
+		if int64(len(data)) > limit {
+			return nil, fmt.Errorf("%s is over the limit of %d MiB; %s", path, limit>>20, advice)
+		}
+		uploads = append(uploads, wire.Upload{Name: filepath.Base(path), Data: data})
+	}
+	return uploads, nil
 }
 
 func readUpTo(path string, limit int64) ([]byte, error) {

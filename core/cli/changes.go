@@ -60,7 +60,13 @@ func (a *app) diffCommand() *cobra.Command {
 					query.Scope = scope
 				}
 			}
-			return a.diff(ctx, query, paths, patch)
+			return a.diff(diffSource{
+				files:  func() (wire.ChangeList, error) { return persist(ctx, a, wire.ListChanges, query) },
+				counts: func() ([]wire.LineCount, error) { return persist(ctx, a, wire.CountChanges, query) },
+				patches: func(files []wire.FileName, big bool) ([]wire.Patch, error) {
+					return persist(ctx, a, wire.ReadPatches, wire.PatchQuery{DiffQuery: query, Files: files, Big: big})
+				},
+			}, paths, patch)
 		})
 	flags := command.Flags()
 	flags.BoolVar(&staged, "staged", false, "only what is staged")
@@ -72,8 +78,15 @@ func (a *app) diffCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) diff(ctx context.Context, query wire.DiffQuery, paths []string, patch bool) error {
-	changes, err := persist(ctx, a, wire.ListChanges, query)
+// diffSource reads the diff of a folder or of a pull request.
+type diffSource struct {
+	files   func() (wire.ChangeList, error)
+	counts  func() ([]wire.LineCount, error)
+	patches func(files []wire.FileName, big bool) ([]wire.Patch, error)
+}
+
+func (a *app) diff(source diffSource, paths []string, patch bool) error {
+	changes, err := source.files()
 	if err != nil {
 		return err
 	}
@@ -90,9 +103,9 @@ func (a *app) diff(ctx context.Context, query wire.DiffQuery, paths []string, pa
 		}
 	}
 	if patch {
-		err = a.readPatches(ctx, query, rows)
+		err = a.readPatches(source, rows)
 	} else {
-		err = a.readCounts(ctx, query, rows)
+		err = readCounts(source, rows)
 	}
 	if err != nil || patch && !a.json && len(rows) > 0 {
 		return err
@@ -118,11 +131,11 @@ func (row diffRow) cells() []cell {
 	return []cell{{string(row.Status), statusColours[row.Status]}, {lines, dim}, {text: string(row.Staged)}, {text: exact(name)}}
 }
 
-func (a *app) readCounts(ctx context.Context, query wire.DiffQuery, rows []diffRow) error {
+func readCounts(source diffSource, rows []diffRow) error {
 	if len(rows) == 0 {
 		return nil
 	}
-	counts, err := persist(ctx, a, wire.CountChanges, query)
+	counts, err := source.counts()
 	byPath := map[string]wire.LineCount{}
 	for _, count := range counts {
 		byPath[count.Path] = count
@@ -138,20 +151,20 @@ func (row *diffRow) count(lines wire.LineCount) {
 }
 
 // readPatches puts the patches in the rows under --json, and otherwise prints them as they come.
-func (a *app) readPatches(ctx context.Context, query wire.DiffQuery, rows []diffRow) error {
+func (a *app) readPatches(source diffSource, rows []diffRow) error {
 	for batch := range slices.Chunk(rows, 100) {
 		names := make([]wire.FileName, len(batch))
 		for i, row := range batch {
 			names[i] = wire.FileName{Path: row.Path, From: row.From}
 		}
-		patches, err := persist(ctx, a, wire.ReadPatches, wire.PatchQuery{DiffQuery: query, Files: names})
+		patches, err := source.patches(names, false)
 		if err != nil {
 			return err
 		}
 		for _, patch := range patches {
 			at := slices.IndexFunc(names, func(name wire.FileName) bool { return name.Path == patch.Path })
 			if patch.Big {
-				whole, err := persist(ctx, a, wire.ReadPatches, wire.PatchQuery{DiffQuery: query, Files: names[at : at+1], Big: true})
+				whole, err := source.patches(names[at:at+1], true)
 				if err != nil {
 					return err
 				}

@@ -17,7 +17,7 @@ func (a *app) branchCommands() []*cobra.Command {
 	return []*cobra.Command{
 		a.inCheckout("status THREAD", "Say where the branch stands, and what the next step is", "osmia git status fix", a.showStanding),
 		a.inCheckout("commits THREAD", "List the branch's commits", "osmia git commits fix", a.listCommits),
-		a.proposeCommand(),
+		a.proposeCommand("git", "propose"),
 		a.mergeCommand(wire.MergeUpdate, "Bring the base into the branch"),
 		a.mergeCommand(wire.MergePull, "Bring the remote's commits into the branch"),
 		a.mergeCommand(wire.MergeLand, "Merge the branch into its base, on this machine"),
@@ -101,29 +101,6 @@ func (a *app) pushCommand() *cobra.Command {
 		return a.show(pushed, "Pushed %s to %s, at %.7s.", pushed.Branch, pushed.Remote, pushed.Head)
 	})
 	command.Flags().BoolVar(&force, "force", false, "replace the remote's commits after a rebase, if the branch once had them all")
-	return command
-}
-
-func (a *app) proposeCommand() *cobra.Command {
-	var request wire.NewPullRequest
-	command := a.inCheckout("propose THREAD", "Push the branch and open a pull request", `osmia git propose fix --title "Round the total once"`,
-		func(ctx context.Context, ref wire.FolderRef, _ []string) (err error) {
-			request.FolderRef = ref
-			if request.Body, err = readText(ctx, request.Body); err != nil {
-				return err
-			}
-			opened, err := patiently(ctx, a, "Opening a pull request", wire.ProposeBranch, request)
-			switch {
-			case err != nil:
-				return err
-			case opened.Form:
-				return a.show(opened, "The branch is pushed. Finish the pull request at:\n%s", opened.URL)
-			}
-			return a.show(opened, "%s", opened.URL)
-		})
-	command.Flags().StringVar(&request.Title, "title", "", "its `title` (default: the first commit's)")
-	command.Flags().StringVar(&request.Body, "body", "", "its description, as `text`; - reads standard input")
-	command.Flags().BoolVar(&request.Draft, "draft", false, "mark it as not ready for review")
 	return command
 }
 

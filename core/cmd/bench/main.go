@@ -41,6 +41,7 @@ var benchmarks = slices.Concat([]benchmark{
 	{"pull-diff", hugePull},
 	{"watch", idleWatch},
 	{"usage", usageReports},
+	{"pulls", pullLists},
 	{"schedules", scheduleLoad},
 }, worktreeBenchmarks, rewindBenchmarks, changesBenchmarks, searchBenchmarks, importBenchmarks)
 
