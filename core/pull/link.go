@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"osmia/core/git"
 	"osmia/core/github"
@@ -101,8 +102,9 @@ func (p *Pulls) discover(ctx context.Context, thread wire.Thread) error {
 	}
 	for _, dir := range thread.Folders {
 		branch := git.Branch(ctx, dir)
-		// A folder that threads share may have moved on to other work.
-		if dir == thread.Dir && thread.Worktree == nil && branch != thread.Branch {
+		// A folder that threads share may have moved on to other work since this one's last turn.
+		ours := dir == thread.Dir && (thread.Worktree != nil || branch == thread.Branch)
+		if !ours && time.Since(thread.Active) > recently {
 			continue
 		}
 		found, err := p.ofBranch(ctx, dir, branch)

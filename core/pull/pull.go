@@ -123,5 +123,5 @@ func obtain[T any](ctx context.Context, cached bool, read func(context.Context) 
 }
 
 func outOfReach(err error) bool {
-	return wire.Is(err, wire.Unavailable) || wire.Is(err, wire.Unreachable) || wire.Is(err, wire.TooMany)
+	return wire.Is(err, wire.Unreachable) || wire.Is(err, wire.TooMany)
 }

@@ -3,6 +3,7 @@ package pull_test
 import (
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -77,7 +78,8 @@ func TestNamesAndFaults(t *testing.T) {
 		if err := os.RemoveAll(filepath.Join(r.User, gone[0])); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := os.Stat("/usr/bin/gh"); err == nil && gone[0] == ".local/bin/gh" {
+		// A gh of the machine's own may stand behind the one removed.
+		if _, err := exec.LookPath("gh"); err == nil && gone[0] == ".local/bin/gh" {
 			break
 		}
 		refused(r, wire.ListPulls, wire.PullQuery{}, gone[1])

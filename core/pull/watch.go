@@ -17,7 +17,7 @@ import (
 const (
 	// calm is the least time between two readings of the store, however busy it is.
 	calm = time.Second
-	// recently covers a restart between the end of a turn and the search for its pull request.
+	// recently is how long after a turn its folders are taken to be on its branches. It covers a restart.
 	recently    = 10 * time.Minute
 	looksAtOnce = 4
 )

@@ -3,7 +3,6 @@ package pull_test
 import (
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -40,7 +39,7 @@ func TestCommentsArePostedOnce(t *testing.T) {
 	picture := []wire.Upload{{Name: "../a#1.png", Data: []byte("png")}}
 	refused(r, wire.CommentOnPull, wire.NewPullComment{PullRef: r.ref, ReplyTo: say.ReplyTo, Attachments: picture}, "only to comments in the conversation")
 	refused(r, wire.CommentOnPull, wire.NewPullComment{PullRef: r.ref, Attachments: picture}, "Enterprise Server")
-	left, _ := os.ReadDir(filepath.Join(r.Home.State("uploads")))
+	left, _ := os.ReadDir(r.Home.State("uploads"))
 	r.equal("the uploads left behind", left, "[]")
 }
 
