@@ -1,7 +1,9 @@
 package pull
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -96,31 +98,34 @@ func (p *Pulls) Find(ctx context.Context, ref wire.ThreadRef) (wire.Thread, erro
 }
 
 // discover starts no process on a machine without gh, and asks GitHub only about a branch that has been pushed.
-func (p *Pulls) discover(ctx context.Context, thread wire.Thread) error {
+func (p *Pulls) discover(ctx context.Context, thread wire.Thread) (failure error) {
 	if hosts, _ := p.GitHub.Hosts(ctx); len(hosts) == 0 {
 		return nil
 	}
 	for _, dir := range thread.Folders {
-		branch := git.Branch(ctx, dir)
-		// A folder that threads share may have moved on to other work since this one's last turn.
-		ours := dir == thread.Dir && (thread.Worktree != nil || branch == thread.Branch)
-		if !ours && time.Since(thread.Active) > recently {
-			continue
-		}
-		found, err := p.ofBranch(ctx, dir, branch)
-		if err != nil {
-			return err
-		}
-		for _, summary := range found {
-			// One that ended before the thread began only had the same name for its branch.
-			if summary.State == wire.PullOpen || summary.Created.Unix() >= thread.Created.Unix() {
-				if err := p.adopt(ctx, thread.ID, summary); err != nil {
-					return err
-				}
-			}
+		// One folder's trouble hides no other's pull request, and a host that the owner does not use is none.
+		if err := p.discoverIn(ctx, thread, dir); !errors.Is(err, github.ErrSignedOut) {
+			failure = cmp.Or(failure, err)
 		}
 	}
-	return nil
+	return failure
+}
+
+func (p *Pulls) discoverIn(ctx context.Context, thread wire.Thread, dir string) error {
+	branch := git.Branch(ctx, dir)
+	// A folder that threads share may have moved on to other work since this one's last turn.
+	ours := dir == thread.Dir && (thread.Worktree != nil || branch == thread.Branch)
+	if !ours && time.Since(thread.Active) > recently {
+		return nil
+	}
+	found, err := p.ofBranch(ctx, dir, branch)
+	for _, summary := range found {
+		// One that ended before the thread began only had the same name for its branch.
+		if err == nil && (summary.State == wire.PullOpen || summary.Created.Unix() >= thread.Created.Unix()) {
+			err = p.adopt(ctx, thread.ID, summary)
+		}
+	}
+	return err
 }
 
 // adopt links a pull request, unless the thread has it or once had it.

@@ -27,8 +27,9 @@ type remark struct {
 	Quote []string
 }
 
-func (d draft) empty() bool {
-	return d.Body == "" && len(d.Comments) == 0 && d.Sent == nil && cmp.Or(d.Verdict, wire.PullComments) == wire.PullComments
+// blank means that it says nothing, though it may await a confirmation.
+func (d draft) blank() bool {
+	return d.Body == "" && len(d.Comments) == 0 && cmp.Or(d.Verdict, wire.PullComments) == wire.PullComments
 }
 
 // take waits for the turn at a pull request's pending review, and reads it.
@@ -51,7 +52,7 @@ func (p *Pulls) keep(ctx context.Context, pull wire.Pull, d draft, ended string)
 		if err := tx.ConfirmPullWrite(ctx, ended); err != nil {
 			return err
 		}
-		if d.empty() {
+		if d.blank() && d.Sent == nil {
 			return tx.DeletePendingReview(ctx, pull.URL)
 		}
 		return tx.SavePendingReview(ctx, pull.URL, store.Encode(d))
@@ -74,7 +75,7 @@ func (p *Pulls) withPending(ctx context.Context, ref wire.PullRef, do func(wire.
 	if d, err = do(pull, d); err != nil {
 		return none, err
 	}
-	review := wire.PendingReview{Body: d.Body, Verdict: cmp.Or(d.Verdict, wire.PullComments), Unsure: d.Sent != nil, Comments: []wire.PendingComment{}}
+	review := wire.PendingReview{Body: d.Body, Verdict: cmp.Or(d.Verdict, wire.PullComments), Unsure: d.Sent != nil && !d.blank(), Comments: []wire.PendingComment{}}
 	for _, r := range d.Comments {
 		// One that cannot be placed now is shown as it was written.
 		placed, _ := p.place(ctx, pull, r.PendingComment)

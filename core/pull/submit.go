@@ -31,11 +31,7 @@ func (p *Pulls) SubmitPending(ctx context.Context, in wire.PendingSubmission) (n
 		return none, err
 	}
 	if write.Confirmed {
-		posted, err := p.GitHub.Posted(ctx, pull.ID, write.Marker)
-		if posted == nil {
-			return none, cmp.Or[error](err, wire.Errorf(wire.Conflict, "that key has been used for something else; give a new one"))
-		}
-		return *posted, nil
+		return p.recall(ctx, pull, write.Marker, d)
 	}
 	d.reword(in.Body, in.Verdict)
 	if err := p.keep(ctx, pull, d, ""); err != nil {
@@ -44,7 +40,7 @@ func (p *Pulls) SubmitPending(ctx context.Context, in wire.PendingSubmission) (n
 	switch posted, err := p.settle(ctx, pull, &d); {
 	case err != nil:
 		return none, err
-	case posted != nil && !d.empty():
+	case posted != nil && !d.blank():
 		return none, wire.Errorf(wire.Conflict, "the review had been posted after all, at %s; what you changed since is still pending", posted.URL)
 	case posted != nil:
 		return *posted, nil
@@ -54,6 +50,20 @@ func (p *Pulls) SubmitPending(ctx context.Context, in wire.PendingSubmission) (n
 		return none, err
 	}
 	return p.send(ctx, pull, d, write.Marker, review)
+}
+
+// recall answers a request whose review is posted. It must not pass for the posting of comments written since.
+func (p *Pulls) recall(ctx context.Context, pull wire.Pull, marker string, d draft) (none wire.PullReview, err error) {
+	switch posted, err := p.GitHub.Posted(ctx, pull.ID, marker); {
+	case err != nil:
+		return none, err
+	case posted == nil:
+		return none, wire.Errorf(wire.Conflict, "that key has been used for something else; give a new one")
+	case len(d.Comments) > 0:
+		return none, wire.Errorf(wire.Conflict, "that review is posted already, at %s; submit the comments written since with a new summary and key", posted.URL)
+	default:
+		return *posted, nil
+	}
 }
 
 // send stores what it is about to post, so that after a crash settle knows what to look for.

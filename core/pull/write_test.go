@@ -96,9 +96,10 @@ func TestAReviewIsPostedOnce(t *testing.T) {
 
 	// Writing on after a crash begins another review.
 	r.pend("b", 2, "remark two")
-	crashDuring(r, "POST .*/reviews", wire.SubmitPending, wire.PendingSubmission{PullRef: r.ref, Body: new("round two")})
+	crashDuring(r, "POST .*/reviews", wire.SubmitPending, wire.PendingSubmission{PullRef: r.ref, Body: new("round two"), Key: "c"})
 	next := r.pend("c", 3, "remark three")
 	r.equal("the next review", []any{next.Body, len(next.Comments), next.Unsure}, "[ 1 false]")
+	refused(r, wire.SubmitPending, wire.PendingSubmission{PullRef: r.ref, Key: "c"}, "posted already")
 	testbed.Call(r.Bed, wire.SubmitPending, wire.PendingSubmission{PullRef: r.ref})
 	r.equal("all remarks", r.posted(wire.OnLine, "remark t"), 2)
 }
