@@ -80,7 +80,9 @@ test("a pull request is found, read and talked over, and its text stays text", a
   await expect.poll(() => field(page, "Write a comment").inputValue()).toBe("");
   expect((await posted("comments", "acme/shop#1", "comment")).match(/never expire/g)).toHaveLength(1);
   await choose(page, "Comment actions", "Edit");
-  await field(page, "Edit the comment").fill("They expire in May.");
+  await page.getByRole("menu").waitFor({ state: "detached" });
+  await page.keyboard.press("ControlOrMeta+A");
+  await page.keyboard.type("They expire in May.");
   await button(mine, "Save").click();
   await mine.getByRole("paragraph").getByText("They expire in May.").waitFor();
   await choose(page, "React", "Rocket");
@@ -112,7 +114,10 @@ test("a review is written on the diff, outlasts a reload and a push, and is post
   await button(page, "Comment on added line 2").click();
   await page.keyboard.type("Why two?");
   await page.reload();
-  await button(page, "Start a review").click();
+  await button(page, "Suggest a change").click();
+  expect(await field(page, "Comment on the diff").inputValue()).toBe("Why two?\n\n```suggestion\ntwo\n```\n");
+  await page.keyboard.press("Control+Enter");
+  await button(page, "Comment on added line 2").and(page.locator(":focus")).waitFor();
   await page.getByRole("group", { name: "Pending comment: Line 2" }).waitFor();
   await expectAccessible(page, "files");
   await page.getByRole("checkbox", { name: "Viewed" }).check();
@@ -161,7 +166,10 @@ test("a thread links to a pull request, which is edited, closed and merged besid
   await page.getByRole("paragraph").getByText("Counts to three.").waitFor();
   await button(page, "Convert to draft").click();
   await mark("Draft");
-  await button(page, "Ready for review").click();
+  await button(page, "Ready for review").waitFor();
+  await page.keyboard.press("Control+Shift+K");
+  await page.getByRole("combobox").fill("pull request ready");
+  await page.keyboard.press("Enter");
   await mark("Open");
   await button(page, "Close").click();
   await mark("Closed");

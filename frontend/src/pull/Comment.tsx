@@ -1,7 +1,6 @@
 import { Copy, Link, Pencil, Quote, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { copyText } from "../api/desktop";
-import { draftFor } from "../composer/draft";
 import { grouped, MoreMenu, type Action } from "../ui/Menu";
 import { Ask, showModal } from "../ui/Modal";
 import { Tag } from "../ui/Tag";
@@ -10,7 +9,8 @@ import { Avatar, When } from "./parts";
 import { Prose } from "./Prose";
 import { ReactionMenu, Reactions } from "./Reactions";
 import type { PullComment, PullUser } from "./types";
-import { beginWriting, onlyConversation, useWriting, Writer } from "./Writer";
+import { onlyConversation, Writer } from "./Writer";
+import { addTo, useWriting } from "./writing";
 
 export function Byline({
   user,
@@ -54,9 +54,7 @@ export function Comment({ comment, did, reply, onQuote }: Props) {
   const ref = { pull: pull.url, comment: id };
   const editing = useWriting(`${pull.url}.edit.${id.kind}.${id.number}`);
   function quote() {
-    const draft = draftFor(reply);
-    beginWriting(reply);
-    draft.edit(`${draft.store.getState().text.trimEnd()}\n\n${body.trim().replace(/^/gm, "> ")}\n\n`.trimStart());
+    addTo(reply, `${body.trim().replace(/^/gm, "> ")}\n\n`);
     onQuote?.();
   }
   const remove = (

@@ -12,7 +12,8 @@ import { Prose } from "./Prose";
 import { Standing } from "./Standing";
 import { entriesOf, type Entry } from "./timeline";
 import type { PullReview } from "./types";
-import { onlyConversation, useWriting, Writer, type Send } from "./Writer";
+import { onlyConversation, Writer, type Send } from "./Writer";
+import { useWriting } from "./writing";
 
 /** Of a long timeline, this many of the latest entries show at first. */
 const latest = 100;

@@ -13,7 +13,8 @@ import { Comment } from "./Comment";
 import { change, usePull } from "./data";
 import { spanText } from "./place";
 import type { PullThread } from "./types";
-import { onlyConversation, useWriting, Writer } from "./Writer";
+import { onlyConversation, Writer } from "./Writer";
+import { useWriting } from "./writing";
 
 interface Props {
   thread: PullThread;

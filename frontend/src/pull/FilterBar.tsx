@@ -32,7 +32,7 @@ export function FilterBar({ filters, projects }: { filters: Filters; projects: P
   ];
   return (
     <div className="shrink-0 border-b border-line">
-      <div className="mx-auto flex max-w-220 flex-wrap items-center gap-x-1 gap-y-2 px-5 py-2.5 @max-xl:px-3">
+      <div className="mx-auto flex max-w-240 flex-wrap items-center gap-x-1 gap-y-2 px-5 py-2.5 @max-xl:px-3">
         <Segments label="Whose" value={filters.role} choices={roles} onChange={(role) => setFilters({ role })} />
         <Picker
           label="Project"

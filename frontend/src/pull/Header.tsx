@@ -1,4 +1,5 @@
 import { ArrowRight, MessageSquare, MessageSquareCheck, RefreshCw } from "lucide-react";
+import { useEffect } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { Counts } from "../changes/diff/marks";
 import { useStore } from "../state/store";
@@ -11,7 +12,7 @@ import { Segments } from "../ui/Segments";
 import { Tag } from "../ui/Tag";
 import { pullActions } from "./actions";
 import { tally } from "./Checks";
-import { openBeside } from "./commands";
+import { onScreen, openBeside } from "./commands";
 import { ShownPull, usePending, usePull, type Part } from "./data";
 import { AgentButtons } from "./Helpers";
 import { lookOf } from "./Mark";
@@ -34,6 +35,11 @@ export function Header({ part, refreshing, onRefresh }: Props) {
         <Submit />
       </ShownPull>,
     );
+  const actions = pullActions(shown);
+  useEffect(() => {
+    onScreen.actions = [{ label: "Write a review…", icon: MessageSquareCheck, run: review }, ...actions];
+    return () => void (onScreen.actions = []);
+  });
   return (
     <div className="flex shrink-0 flex-col gap-2 border-b border-line px-5 pt-3.5 pb-2.5 @max-xl:px-3">
       <div className="flex items-start">
@@ -49,10 +55,10 @@ export function Header({ part, refreshing, onRefresh }: Props) {
           className={refreshing ? "*:animate-spin" : ""}
           onClick={onRefresh}
         />
-        <MoreMenu label="Pull request actions" actions={pullActions(shown)} />
+        <MoreMenu label="Pull request actions" actions={actions} />
       </div>
       <Summary />
-      <div className="mt-1 flex flex-wrap items-center justify-between gap-2">
+      <div className="mt-1 flex flex-wrap-reverse items-center justify-between gap-2">
         <Parts part={part} />
         <div className="flex flex-wrap items-center gap-1.5">
           <AgentButtons />

@@ -38,7 +38,10 @@ export function Lines(props: PatchProps) {
     })),
     ...unsent
       .filter((one) => one.pull === pull.url && one.head === seen && here(one.place))
-      .map((one) => ({ id: one.id, lines: linesAt(one.place, all), node: <UnsentCard unsent={one} /> })),
+      .map((one) => {
+        const lines = linesAt(one.place, all);
+        return { id: one.id, lines, node: <UnsentCard unsent={one} lines={lines} /> };
+      }),
   ];
   return (
     <>

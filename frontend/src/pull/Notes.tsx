@@ -1,5 +1,6 @@
-import { Pencil, Trash2 } from "lucide-react";
+import { Diff, Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Line } from "../changes/diff/hunks";
 import { draftFor, newKey } from "../composer/draft";
 import { revealed } from "../transcript/text";
 import { IconButton } from "../ui/Button";
@@ -10,7 +11,8 @@ import { spanText } from "./place";
 import { Prose } from "./Prose";
 import { short, type DiffPlace, type PendingComment } from "./types";
 import { usePullView, type Unsent } from "./view";
-import { beginWriting, onlyConversation, useWriting, Writer, type Send } from "./Writer";
+import { onlyConversation, Writer, type Send } from "./Writer";
+import { addTo, beginWriting, useWriting } from "./writing";
 
 /** Sets a card off from the lines of a diff. */
 export function Inset({ children }: { children: ReactNode }) {
@@ -28,8 +30,15 @@ function reopen(one: Unsent) {
 export const beginAt = (pull: string, head: string, place: DiffPlace) =>
   reopen({ id: `pull.${newKey()}`, pull, head, place });
 
+/** Adds the lines to a draft as a block that GitHub offers to commit, once they are edited. */
+function suggest(name: string, lines: Line[]) {
+  const code = lines.map(({ text }) => text).join("\n");
+  const fence = "`".repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  addTo(name, `${fence}suggestion\n${code}\n${fence}\n`);
+}
+
 /** A comment that is being written on the diff. */
-export function UnsentCard({ unsent }: { unsent: Unsent }) {
+export function UnsentCard({ unsent, lines }: { unsent: Unsent; lines?: Line[] }) {
   const { pull: shown, seen } = usePull();
   const { id, pull, head, place } = unsent;
   const begun = Boolean(usePending(shown).data?.comments.length);
@@ -51,6 +60,10 @@ export function UnsentCard({ unsent }: { unsent: Unsent }) {
         <Writer
           name={id}
           label="Comment on the diff"
+          tools={
+            lines &&
+            !place.old && <IconButton label="Suggest a change" icon={Diff} onClick={() => suggest(id, lines)} />
+          }
           cannotAttach={onlyConversation}
           // A review cannot hold a comment on a whole file.
           ways={place.line ? [hold, post] : [post]}

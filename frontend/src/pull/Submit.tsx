@@ -12,7 +12,8 @@ import { change, editPending, reread, usePending, usePull } from "./data";
 import { PendingCard } from "./Notes";
 import { nameOf, type PendingReview } from "./types";
 import { VerdictPicker, type Verdict } from "./VerdictPicker";
-import { beginWriting, onlyConversation, Writer, type Send } from "./Writer";
+import { onlyConversation, Writer, type Send } from "./Writer";
+import { beginWriting } from "./writing";
 
 /** The review that the owner writes by hand: its comments so far, a summary and a verdict. */
 export function Submit() {
@@ -78,9 +79,9 @@ function Form({ pending }: { pending: PendingReview }) {
         <VerdictPicker value={verdict} mine={mine} onChange={choose} />
       </Writer>
       {comments.length > 0 && (
-        <div className="-mr-2 flex items-center justify-between border-t border-line pt-3">
+        <div className="flex items-center justify-between border-t border-line pt-3">
           <h3 className="font-semibold">{count(comments.length, "pending comment")}</h3>
-          <Button look="quiet" onClick={() => discard(pull, name).catch(report)}>
+          <Button look="quiet" className="-mr-2" onClick={() => discard(pull, name).catch(report)}>
             <Trash2 /> Discard the review
           </Button>
         </div>

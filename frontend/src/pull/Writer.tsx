@@ -1,17 +1,18 @@
 import { useMutation } from "@tanstack/react-query";
-import { Eye, Paperclip, X } from "lucide-react";
-import { useLayoutEffect, useRef, useState, type DragEvent, type KeyboardEvent, type ReactNode } from "react";
+import { Eye } from "lucide-react";
+import { useState, type KeyboardEvent, type ReactNode } from "react";
 import { useStore } from "zustand";
 import { messageOf } from "../api/client";
 import { draftFor, newKey, type Draft } from "../composer/draft";
 import { composing, sends } from "../composer/keys";
 import { Button, IconButton } from "../ui/Button";
 import { Spinner } from "../ui/Empty";
-import { size } from "../ui/format";
 import { offerUndo, report } from "../ui/toast";
-import { bytesOf, useUploads } from "./attachments";
+import { AttachButton, Attached, dropHandlers } from "./Attach";
+import { useUploads } from "./attachments";
 import { Prose } from "./Prose";
 import type { Upload } from "./types";
+import { leave, useField } from "./writing";
 
 /** One way to send what was written. */
 export interface Send {
@@ -32,45 +33,33 @@ interface Props {
   onClose?(): void;
   /** Brings it back, to undo a Cancel. */
   onReopen?(): void;
+  /** More buttons beside the preview's. */
+  tools?: ReactNode;
   /** Goes between the text and the buttons. */
   children?: ReactNode;
 }
 
 export const onlyConversation = "Only a comment in the conversation can carry images or video.";
 
-/** The draft whose field takes the keyboard when it next shows. One that merely scrolls into view must not. */
-let wanted: string | undefined;
-
-/** Gives a draft the keyboard, and some text to begin with if it has none. */
-export function beginWriting(name: string, text = "") {
-  wanted = name;
-  if (text && !draftFor(name).store.getState().text) draftFor(name).edit(text);
-}
-
-/** Whether a writer shows: from when it is asked for, or after a reload if its draft has text. */
-export function useWriting(name: string) {
-  const [open, setOpen] = useState(() => draftFor(name).store.getState().text !== "");
-  function begin(text?: string) {
-    beginWriting(name, text);
-    setOpen(true);
-  }
-  return { open, begin, props: { name, onClose: () => setOpen(false), onReopen: () => begin() } };
-}
-
 /** A field for Markdown, with a preview and the buttons that send it. */
-export function Writer({ name, label, ways, mayBeEmpty, cannotAttach, onClose, onReopen, children }: Props) {
+export function Writer({ name, label, ways, mayBeEmpty, cannotAttach, onClose, onReopen, tools, children }: Props) {
   const draft = draftFor(name);
   const text = useStore(draft.store, ({ text }) => text);
   const [preview, setPreview] = useState(false);
   const [refusal, setRefusal] = useState<string>();
   const { uploads, add, remove } = useUploads(name, cannotAttach !== onlyConversation);
   const field = useField(name, text, preview);
+  function close() {
+    if (!onClose) return;
+    leave(field.current?.parentElement);
+    onClose();
+  }
   const send = useMutation({
     async mutationFn(way: Send) {
       await draft.send((sent) => way.run(sent, uploads));
       if (uploads.length > 0) await remove(uploads);
       setPreview(false);
-      onClose?.();
+      close();
     },
     // It may have scrolled out of the diff meanwhile.
     onError: (error) => field.current ?? report(error),
@@ -93,7 +82,7 @@ export function Writer({ name, label, ways, mayBeEmpty, cannotAttach, onClose, o
   }
   function cancel() {
     draft.clear();
-    onClose?.();
+    close();
     if (!text.trim()) return;
     offerUndo("Discarded the draft", async () => {
       draft.edit(text);
@@ -136,6 +125,7 @@ export function Writer({ name, label, ways, mayBeEmpty, cannotAttach, onClose, o
         <div className="mr-auto flex">
           <IconButton label="Preview" icon={Eye} aria-pressed={preview} onClick={() => setPreview(!preview)} />
           {cannotAttach !== onlyConversation && <AttachButton cannot={cannotAttach} onFiles={attach} />}
+          {tools}
         </div>
         {onClose && (
           <Button look="quiet" disabled={send.isPending} onClick={cancel}>
@@ -155,70 +145,5 @@ export function Writer({ name, label, ways, mayBeEmpty, cannotAttach, onClose, o
         ))}
       </div>
     </div>
-  );
-}
-
-/** The field grows with its text, and takes the keyboard if it was asked for. */
-function useField(name: string, text: string, hidden: boolean) {
-  const field = useRef<HTMLTextAreaElement>(null);
-  useLayoutEffect(() => {
-    const element = field.current;
-    if (!element || hidden) return;
-    if (!text) element.style.height = "";
-    if (element.scrollHeight > element.clientHeight) element.style.height = `${element.scrollHeight}px`;
-    if (wanted !== name) return;
-    wanted = undefined;
-    element.focus();
-    element.setSelectionRange(text.length, text.length);
-  }, [name, text, hidden]);
-  return field;
-}
-
-/** A thread's composer takes files dropped anywhere in the window, so these stop short of it. */
-function dropHandlers(attach: (files: File[]) => unknown) {
-  function onDrag(event: DragEvent) {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    event.stopPropagation();
-    if (event.type === "drop") attach([...event.dataTransfer.files]);
-  }
-  return { onDragEnter: onDrag, onDragOver: onDrag, onDragLeave: onDrag, onDrop: onDrag };
-}
-
-function AttachButton({ cannot, onFiles }: { cannot?: string; onFiles(files: File[]): unknown }) {
-  const picker = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <IconButton
-        label="Attach images or video"
-        icon={Paperclip}
-        onClick={() => (cannot ? onFiles([]) : picker.current?.click())}
-      />
-      <input
-        ref={picker}
-        type="file"
-        accept="image/*,video/*"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          onFiles([...(target.files ?? [])]);
-          target.value = "";
-        }}
-      />
-    </>
-  );
-}
-
-function Attached({ uploads, onRemove }: { uploads: Upload[]; onRemove(upload: Upload): void }) {
-  return (
-    <ul aria-label="Attachments" className="flex flex-wrap gap-1.5">
-      {uploads.map((upload, at) => (
-        <li key={at} className="flex max-w-full items-center gap-1.5 rounded-md bg-hover pl-2.5 text-sm">
-          <span className="truncate">{upload.name}</span>
-          <span className="shrink-0 text-muted">{size(bytesOf(upload))}</span>
-          <IconButton label={`Remove ${upload.name}`} icon={X} onClick={() => onRemove(upload)} />
-        </li>
-      ))}
-    </ul>
   );
 }

@@ -57,10 +57,14 @@ export const unlinkAction = (thread: Thread, { id, url }: LinkedPull): Action =>
   },
 });
 
+/** What can be done with the pull request that shows, whose script the palette does not load. */
+export const onScreen: { actions: Action[] } = { actions: [] };
+
 /** The palette's commands, with those for the open thread's pull requests. */
 export function pullCommands(thread: Thread | undefined): Action[] {
   return [
     { label: "Pull requests", icon: GitPullRequest, run: () => navigate("#/pulls") },
+    ...onScreen.actions.map((action) => ({ ...action, label: `Pull request: ${action.label}` })),
     { label: "My pull requests", icon: GitPullRequest, run: () => showList("mine") },
     { label: "Pull requests to review", icon: Eye, run: () => showList("requested") },
     {

@@ -92,7 +92,7 @@ export function Scroll({ name, label, children }: { name: string; label: string;
       onScroll={({ currentTarget }) => sessionStorage.setItem(slot, String(currentTarget.scrollTop))}
       className="relative min-h-0 flex-1 overflow-y-auto"
     >
-      <div className="mx-auto flex max-w-220 flex-col gap-3.5 p-5 @max-xl:p-3">{children}</div>
+      <div className="mx-auto flex max-w-240 flex-col gap-3.5 p-5 @max-xl:p-3">{children}</div>
     </div>
   );
 }
