@@ -43,7 +43,10 @@ function Diff({ source, files: all, counts, tools, show, isRead, Tools, Lines, M
   const stack = useRef<StackHandle>(null);
   const [filter, setFilter] = useState("");
   const [current, setCurrent] = useState<string>();
-  const [folded, setFolded] = useState<string[]>([]);
+  // For a file that is read, being in this list opens it.
+  const opened = () =>
+    all.filter((file) => file.path === show?.path && isRead?.(file)).map((file) => versioned(file, true));
+  const [folded, setFolded] = useState(opened);
   const [big, setBig] = useState<string[]>([]);
   const files = useMemo(() => matching(all, filter), [all, filter]);
   const read = useMemo(() => batched((names) => source.patches(names, false)), [source]);
@@ -58,7 +61,7 @@ function Diff({ source, files: all, counts, tools, show, isRead, Tools, Lines, M
   if (show !== shown) {
     setShown(show);
     setFilter("");
-    setFolded(folded.filter((name) => !name.endsWith(` ${show?.path}`)));
+    setFolded([...folded.filter((name) => !name.endsWith(` ${show?.path}`)), ...opened()]);
   }
   useEffect(() => show && stack.current?.show(show.path), [show]);
   const onBig = useCallback(({ path }: ChangedFile) => setBig((now) => [...now, path]), []);

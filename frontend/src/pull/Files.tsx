@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Check, FileCheck, GitCommitHorizontal, MessageSquare, MessageSquarePlus } from "lucide-react";
-import { useCallback, useMemo } from "react";
+import { useCallback, useMemo, type ChangeEvent } from "react";
 import { call } from "../api/client";
 import { thousands } from "../changes/diff/marks";
 import { DiffView } from "../changes/DiffView";
@@ -134,6 +134,13 @@ function toggleViewed(url: string, file: ChangedFile) {
 function Tools({ file }: { file: ChangedFile }) {
   const { pull, seen } = usePull();
   const viewed = useViewed(pull.url)(file);
+  function onChange({ target }: ChangeEvent) {
+    // Folding a file from far down in it would throw the reader past the next ones.
+    const section = target.closest("section");
+    const topOf = (element?: Element | null) => element?.getBoundingClientRect().top ?? 0;
+    if (topOf(section) < topOf(section?.firstElementChild)) section?.scrollIntoView();
+    toggleViewed(pull.url, file);
+  }
   return (
     <>
       {!viewed && (
@@ -144,7 +151,7 @@ function Tools({ file }: { file: ChangedFile }) {
         />
       )}
       <label className="mr-1 flex items-center gap-1.5 text-sm text-muted select-none">
-        <input type="checkbox" checked={viewed} onChange={() => toggleViewed(pull.url, file)} className="checkbox" />
+        <input type="checkbox" checked={viewed} onChange={onChange} className="checkbox" />
         Viewed
       </label>
     </>

@@ -3,7 +3,7 @@ import { Patch, type PatchProps } from "../changes/diff/Patch";
 import { usePending, usePull } from "./data";
 import { Discussion } from "./Discussion";
 import { beginAt, Inset, PendingCard, UnsentCard } from "./Notes";
-import { linesAt, spanOf, type Span } from "./place";
+import { inOneHunk, linesAt, spanOf, type Span } from "./place";
 import { usePullView } from "./view";
 
 /** A file's lines, with what is said about them underneath. What has lost its lines goes on top. */
@@ -49,7 +49,7 @@ export function Lines(props: PatchProps) {
       <Patch
         {...props}
         notes={notes.flatMap(({ lines, ...note }) => (lines ? { ...note, lines } : []))}
-        onPick={(lines) => beginAt(pull.url, seen, { path, ...spanOf(lines) })}
+        onPick={(lines) => beginAt(pull.url, seen, { path, ...spanOf(inOneHunk(lines, hunks)) })}
       />
     </>
   );
