@@ -20,6 +20,7 @@ import (
 	"osmia/core/github"
 	"osmia/core/inbox"
 	"osmia/core/pull"
+	"osmia/core/review"
 	"osmia/core/schedule"
 	"osmia/core/store"
 	"osmia/core/terminal"
@@ -39,6 +40,7 @@ type Config struct {
 	GitHub     *github.Client
 	Pulls      *pull.Pulls
 	Feedback   *feedback.Feedback
+	Reviews    *review.Reviews
 	Daemon     Daemon
 	// URL is the origin of the daemon's TCP listener.
 	URL string
@@ -117,6 +119,7 @@ func newServer(config Config) *server {
 	s.bindSearch()
 	s.bindUsage()
 	s.bindTriggers()
+	s.bindReviews()
 	s.route("GET "+wire.EventsPath, wire.AgentsToo, s.events)
 	s.route("GET /api/terminals/{id}/attach", wire.OwnerOnly, s.attach)
 	// A client that asks for a stream must hear that there is none, and not get the page.

@@ -137,7 +137,7 @@ func (a *app) denyCommand() *cobra.Command {
 func (a *app) dismissCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "dismiss ID", Short: "Clear a failure or an agent's message from the inbox",
-		Example: "  osmia dismiss k3f9", ValidArgsFunction: a.inboxItems(wire.InboxFailure, wire.InboxNotice),
+		Example: "  osmia dismiss k3f9", ValidArgsFunction: a.inboxItems(wire.InboxFailure, wire.InboxNotice, wire.InboxReview),
 		RunE: run(func(ctx context.Context, args []string) error {
 			return a.answer(ctx, args[0], wire.InboxAnswer{Answer: wire.AnswerDismiss})
 		}),

@@ -96,7 +96,7 @@ func (a *app) onApproval(ctx context.Context, conversation string, announce func
 			items = append(items, *event.Inbox)
 		}
 		for _, item := range items {
-			if item.Conversation == conversation && item.Kind != wire.InboxFailure && item.Kind != wire.InboxNotice && !announced[item.ID] {
+			if item.Conversation == conversation && item.Kind != wire.InboxFailure && item.Kind != wire.InboxNotice && item.Kind != wire.InboxReview && !announced[item.ID] {
 				announced[item.ID] = true
 				announce(item)
 			}

@@ -96,7 +96,7 @@ func (r *runner) compose(prompt store.Prompt) (harness.Input, error) {
 		input.Text = signed(input.Text, senderOf(prompt))
 	}
 	if prompt.Ceiling == wire.ModeOutsider {
-		input.Text = withoutMentions(input.Text)
+		input.Text = WithoutMentions(input.Text)
 	}
 	if prompt.Resumed {
 		fresh := r.row.Conversation.Brief != ""
@@ -119,8 +119,8 @@ func (r *runner) compose(prompt store.Prompt) (harness.Input, error) {
 	return input, nil
 }
 
-// withoutMentions keeps a harness from attaching the file after an @, which it does with no call for the gate to see.
-func withoutMentions(text string) string {
+// WithoutMentions keeps a harness from attaching the file after an @, which it does with no call for the gate to see.
+func WithoutMentions(text string) string {
 	return regexp.MustCompile(`\B@`).ReplaceAllLiteralString(text, `\@`)
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"osmia/core/budget"
@@ -176,7 +177,9 @@ func gather(threads []wire.Thread, row store.ListThreadsRow) []wire.Thread {
 	if thread.Worktree != nil && !thread.Archived {
 		setup = thread.Worktree.State
 	}
-	state := stateOf(row, setup)
+	review, reviewing, _ := strings.Cut(row.Review, " ")
+	thread.Review = review
+	state := stateOf(row, setup, wire.ReviewState(reviewing))
 	thread.Conversations = append(thread.Conversations, wire.Conversation{
 		ID: c.ID, Harness: c.Harness, Model: c.Model, Permissions: c.Permissions, State: state, Parked: !row.Live,
 		Title: c.Title, Effort: c.Effort, Plan: c.Planning, Fast: c.Fast, Wait: waitOf(c, setup), View: c.Showing, Terminal: row.Terminal,
@@ -201,7 +204,7 @@ func linkedPulls(column string) []wire.LinkedPull {
 var byUrgency = []wire.State{wire.Idle, wire.Failed, wire.Waiting, wire.Working, wire.NeedsYou}
 
 // stateOf is the one place that derives a state.
-func stateOf(row store.ListThreadsRow, setup wire.WorktreeState) wire.State {
+func stateOf(row store.ListThreadsRow, setup wire.WorktreeState, review wire.ReviewState) wire.State {
 	switch {
 	case row.Asking || row.Conversation.Attention:
 		return wire.NeedsYou
@@ -216,6 +219,12 @@ func stateOf(row store.ListThreadsRow, setup wire.WorktreeState) wire.State {
 	case setup.Holds() || row.Busy && waitOf(row.Conversation, setup) != nil:
 		return wire.Waiting
 	case row.Busy:
+		return wire.Working
+	case review == wire.ReviewPaused:
+		return wire.NeedsYou
+	case review == wire.ReviewWaiting:
+		return wire.Waiting
+	case review.Active():
 		return wire.Working
 	case row.Failing && wentWrong(row.Conversation.Outcome):
 		return wire.Failed

@@ -24,6 +24,7 @@ import (
 	"osmia/core/github"
 	"osmia/core/platform"
 	"osmia/core/pull"
+	"osmia/core/review"
 	"osmia/core/schedule"
 	"osmia/core/search"
 	"osmia/core/settings"
@@ -61,6 +62,7 @@ type daemon struct {
 	github    *github.Client
 	pulls     *pull.Pulls
 	feedback  *feedback.Feedback
+	reviews   *review.Reviews
 	terminals *terminal.Terminals
 	url       string
 	// portWarning is set when the remembered port was taken.
@@ -149,7 +151,9 @@ func (d *daemon) startParts(ctx context.Context) (wait func(), err error) {
 	d.github = github.New(d.Home, system)
 	d.pulls = &pull.Pulls{Engine: d.engine, GitHub: d.github}
 	d.feedback = &feedback.Feedback{Engine: d.engine, GitHub: d.github, Pulls: d.pulls}
+	d.reviews = &review.Reviews{Engine: d.engine, GitHub: d.github}
 	var loops sync.WaitGroup
+	loops.Go(func() { d.reviews.Run(ctx) })
 	loops.Go(func() { d.pulls.Run(ctx) })
 	loops.Go(func() { d.feedback.Run(ctx) })
 	loops.Go(func() { d.importer.Run(ctx) })
@@ -167,7 +171,7 @@ func (d *daemon) serve(ctx context.Context, listeners ...net.Listener) (err erro
 	server := &http.Server{
 		Handler: api.New(api.Config{
 			Store: d.store, Engine: d.engine, Workspaces: d.engine.Workspaces, Schedules: d.schedules, Terminals: d.terminals,
-			Clones: d.clones, Importer: d.importer, GitHub: d.github, Pulls: d.pulls, Feedback: d.feedback, URL: d.url, Page: frontend.Files(),
+			Clones: d.clones, Importer: d.importer, GitHub: d.github, Pulls: d.pulls, Feedback: d.feedback, Reviews: d.reviews, URL: d.url, Page: frontend.Files(),
 			Daemon: api.Daemon{
 				Status: d.status, Stop: d.stop, Restart: d.restart, Diagnose: d.diagnose,
 				Harnesses: d.harnesses, Kinds: d.kinds, Settings: d.getSettings, EditSettings: d.editSettings,

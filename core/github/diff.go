@@ -1,9 +1,7 @@
 package github
 
 import (
-	"bytes"
 	"context"
-	"io"
 	"net/http"
 	"os"
 	"slices"
@@ -15,7 +13,6 @@ import (
 )
 
 const (
-	maxDiffBytes = 128 << 20
 	// GitHub refuses a diff past either of these.
 	servedFiles = 300
 	servedLines = 20_000
@@ -129,22 +126,5 @@ func (c *Client) fetchedDiff(ctx context.Context, pull wire.Pull) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	var text boundedText
-	err = fetched.Repo.Pipe(ctx, nil, &text, "-c", "diff.suppressBlankEmpty=false", "diff-tree", "-r", "--patch", "-M", fetched.From, fetched.To, "--")
-	if text.full {
-		err = wire.Errorf(wire.TooLarge, "the diff of %s is over the limit of %d MiB; check its branch out instead", pull.ID, maxDiffBytes>>20)
-	}
-	return text.held.Bytes(), err
-}
-
-type boundedText struct {
-	held bytes.Buffer
-	full bool
-}
-
-func (b *boundedText) Write(data []byte) (int, error) {
-	if b.full = b.held.Len()+len(data) > maxDiffBytes; b.full {
-		return 0, io.ErrShortWrite
-	}
-	return b.held.Write(data)
+	return fetched.Text(ctx)
 }

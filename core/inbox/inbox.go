@@ -25,6 +25,7 @@ type Entry struct {
 	Heading      string
 	// Schedule is the id of the schedule that it is about, if any.
 	Schedule string
+	Review   string
 	Prompt   string
 	Kind     wire.InboxKind
 	Summary  string
@@ -46,7 +47,7 @@ func Post(ctx context.Context, tx *store.Tx, e Entry) error {
 	return tx.AddInboxItem(ctx, store.AddInboxItemParams{
 		ID: e.ID, Conversation: store.Optional(e.Conversation), Heading: e.Heading, Schedule: e.Schedule, Kind: e.Kind, Prompt: e.Prompt, Time: time.Now().UnixMilli(),
 		Summary: e.Summary, Tool: e.Tool, Always: store.Encode(e.Always), Input: e.Input,
-		Why: e.Why, Questions: store.Encode(e.Questions), Standing: e.Standing, Budget: store.Encode(e.Budget),
+		Why: e.Why, Questions: store.Encode(e.Questions), Standing: e.Standing, Budget: store.Encode(e.Budget), Review: e.Review,
 	})
 }
 
@@ -104,6 +105,7 @@ var fitting = map[wire.InboxKind]struct {
 	wire.InboxBudget:   {[]wire.Answer{wire.AnswerAllow, wire.AnswerDeny}, "that offers to raise a limit; approve it, or deny it to leave the work waiting"},
 	wire.InboxProposal: {[]wire.Answer{wire.AnswerAllow, wire.AnswerDeny, wire.AnswerDismiss}, "that is a proposal; approve it once, or deny it"},
 	wire.InboxNotice:   {[]wire.Answer{wire.AnswerDismiss}, "that is a message, with nothing to approve or deny; dismiss it"},
+	wire.InboxReview:   {[]wire.Answer{wire.AnswerDismiss}, "that is a review; act on it with `osmia review`, or dismiss it"},
 	wire.InboxFailure:  {[]wire.Answer{wire.AnswerDismiss}, "that is a failure, with nothing to approve or deny; dismiss it or resume its prompt"},
 }
 
@@ -154,6 +156,6 @@ func Describe(row store.GetInboxItemRow) wire.InboxItem {
 		ID: i.ID, Thread: row.Thread, ThreadTitle: wire.Title(row.Title), Conversation: i.Conversation.String, Schedule: i.Schedule, Kind: i.Kind, Summary: i.Summary,
 		Tool: i.Tool, Input: i.Input, Always: describe(alwaysRules(row, false)), Project: row.Project.String, Why: i.Why,
 		Questions: store.Decode[[]wire.Question](i.Questions), Prompt: i.Prompt, Time: time.UnixMilli(i.Time), Answer: i.Answer,
-		Budget: store.Decode[*wire.Account](i.Budget),
+		Budget: store.Decode[*wire.Account](i.Budget), Review: i.Review,
 	}
 }

@@ -29,6 +29,7 @@ var (
 	Prompts   = Table{"prompts", "prompt", "", "use the id that `osmia send` printed"}
 	Inboxes   = Table{"inbox", "inbox item", "", "see `osmia inbox`"}
 	Proposals = Table{"agent_proposals", "proposal", "", "see `osmia inbox`"}
+	Reviews   = Table{"reviews", "review", "", "see `osmia review list`"}
 	Rules     = Table{"rules", "rule", "", "see `osmia rule list`"}
 	Schedules = Table{"schedules", "schedule", "name", "see `osmia schedule list`"}
 	Terminals = Table{"terminals", "terminal", "", "see `osmia term list`"}

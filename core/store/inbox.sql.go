@@ -11,7 +11,7 @@ import (
 )
 
 const addInboxItem = `-- name: AddInboxItem :exec
-INSERT INTO inbox (id, conversation, heading, schedule, kind, prompt, time, standing, why, questions, summary, tool, always, budget, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO inbox (id, conversation, heading, schedule, kind, prompt, time, standing, why, questions, summary, tool, always, budget, review, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
 type AddInboxItemParams struct {
@@ -29,6 +29,7 @@ type AddInboxItemParams struct {
 	Tool         wire.ToolKind
 	Always       []byte
 	Budget       []byte
+	Review       string
 	Input        string
 }
 
@@ -48,6 +49,7 @@ func (q *Queries) AddInboxItem(ctx context.Context, arg AddInboxItemParams) erro
 		arg.Tool,
 		arg.Always,
 		arg.Budget,
+		arg.Review,
 		arg.Input,
 	)
 	return err
@@ -95,7 +97,7 @@ func (q *Queries) GetAnswer(ctx context.Context, id string) (GetAnswerRow, error
 }
 
 const getInboxItem = `-- name: GetInboxItem :one
-SELECT i.seq, i.id, i.conversation, i.heading, i.schedule, i.kind, i.prompt, i.time, i.answer, i.reason, i.decider, i.replies, i.standing, i.why, i.questions, i.summary, i.tool, i."always", i.input, i.budget, CAST(coalesce(c.thread, '') AS TEXT) AS thread, CAST(coalesce(t.title, i.heading) AS TEXT) AS title, t.project
+SELECT i.seq, i.id, i.conversation, i.heading, i.schedule, i.kind, i.prompt, i.time, i.answer, i.reason, i.decider, i.replies, i.standing, i.why, i.questions, i.summary, i.tool, i."always", i.input, i.budget, i.review, CAST(coalesce(c.thread, '') AS TEXT) AS thread, CAST(coalesce(t.title, i.heading) AS TEXT) AS title, t.project
 FROM inbox i LEFT JOIN conversations c ON c.id = i.conversation LEFT JOIN threads t ON t.id = c.thread
 WHERE i.id = ?
 `
@@ -131,6 +133,7 @@ func (q *Queries) GetInboxItem(ctx context.Context, id string) (GetInboxItemRow,
 		&i.Inbox.Always,
 		&i.Inbox.Input,
 		&i.Inbox.Budget,
+		&i.Inbox.Review,
 		&i.Thread,
 		&i.Title,
 		&i.Project,
@@ -139,7 +142,7 @@ func (q *Queries) GetInboxItem(ctx context.Context, id string) (GetInboxItemRow,
 }
 
 const listInbox = `-- name: ListInbox :many
-SELECT i.seq, i.id, i.conversation, i.heading, i.schedule, i.kind, i.prompt, i.time, i.answer, i.reason, i.decider, i.replies, i.standing, i.why, i.questions, i.summary, i.tool, i."always", i.input, i.budget, CAST(coalesce(c.thread, '') AS TEXT) AS thread, CAST(coalesce(t.title, i.heading) AS TEXT) AS title, t.project
+SELECT i.seq, i.id, i.conversation, i.heading, i.schedule, i.kind, i.prompt, i.time, i.answer, i.reason, i.decider, i.replies, i.standing, i.why, i.questions, i.summary, i.tool, i."always", i.input, i.budget, i.review, CAST(coalesce(c.thread, '') AS TEXT) AS thread, CAST(coalesce(t.title, i.heading) AS TEXT) AS title, t.project
 FROM inbox i LEFT JOIN conversations c ON c.id = i.conversation LEFT JOIN threads t ON t.id = c.thread
 WHERE i.answer = '' ORDER BY i.seq
 `
@@ -181,6 +184,7 @@ func (q *Queries) ListInbox(ctx context.Context) ([]ListInboxRow, error) {
 			&i.Inbox.Always,
 			&i.Inbox.Input,
 			&i.Inbox.Budget,
+			&i.Inbox.Review,
 			&i.Thread,
 			&i.Title,
 			&i.Project,

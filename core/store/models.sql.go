@@ -169,6 +169,7 @@ type Inbox struct {
 	Always       []byte
 	Input        string
 	Budget       []byte
+	Review       string
 }
 
 type Item struct {
@@ -305,6 +306,30 @@ type PullWrite struct {
 	Marker    string
 	Confirmed bool
 	Created   int64
+}
+
+type Review struct {
+	Seq      int64
+	ID       string
+	Key      string
+	Thread   string
+	Linked   string
+	Subject  string
+	State    wire.ReviewState
+	Epoch    int64
+	Summary  []byte
+	Progress []byte
+}
+
+type ReviewExchange struct {
+	Review  string
+	Attempt int64
+	Prompt  string
+	Answer  string
+}
+
+type ReviewLitter struct {
+	ID string
 }
 
 type Rewind struct {

@@ -33,6 +33,7 @@ sql:
           - { column: "schedule_runs.cause", go_type: osmia/core/wire.RunCause }
           - { column: "schedule_runs.stage", go_type: osmia/core/wire.RunStage }
           - { column: "schedule_runs.turn", go_type: osmia/core/wire.Outcome }
+          - { column: "reviews.state", go_type: osmia/core/wire.ReviewState }
           - { column: "worktrees.state", go_type: osmia/core/wire.WorktreeState }
           - { column: "changes.topic", go_type: osmia/core/wire.Topic }
           - { column: "*.decider", go_type: osmia/core/wire.Decider }

@@ -69,8 +69,9 @@ const getThread = `-- name: GetThread :many
 SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.worktree, t.contest, t.section, t.pinned, t.position, t.unread, t.archived, t.created, t.active, c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.outcome, c.stop, c.ceiling, c.lineage, c.wait_on, c.wait_why,
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
-  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind NOT IN ('failure', 'budget', 'proposal', 'notice')) AS asking,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind NOT IN ('failure', 'budget', 'proposal', 'notice', 'review')) AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
+  CAST(coalesce((SELECT v.id || ' ' || v.state FROM reviews v WHERE v.thread = t.id AND v.linked <> t.id), '') AS TEXT) AS review,
   CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal,
   CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary,
   CAST(coalesce((SELECT '[' || group_concat(g.summary) || ']' FROM pull_links l JOIN pulls g ON g.url = l.url WHERE l.thread = t.id AND NOT l.removed), '') AS TEXT) AS pulls
@@ -85,6 +86,7 @@ type GetThreadRow struct {
 	Busy         bool
 	Asking       bool
 	Failing      bool
+	Review       string
 	Terminal     string
 	Summary      string
 	Pulls        string
@@ -150,6 +152,7 @@ func (q *Queries) GetThread(ctx context.Context, id string) ([]GetThreadRow, err
 			&i.Busy,
 			&i.Asking,
 			&i.Failing,
+			&i.Review,
 			&i.Terminal,
 			&i.Summary,
 			&i.Pulls,
@@ -171,8 +174,9 @@ const listThreads = `-- name: ListThreads :many
 SELECT t.id, t."key", t.title, t.named, t.project, t.folders, t.private, t.branch, t.worktree, t.contest, t.section, t.pinned, t.position, t.unread, t.archived, t.created, t.active, c.seq, c.id, c.thread, c."key", c.title, c.harness, c.model, c.effort, c.planning, c.fast, c.permissions, c.token, c.session, c.anchor, c.forking, c.generation, c.brief, c.progress, c.wait_for, c.wait_until, c.showing, c.attention, c.turn, c.outcome, c.stop, c.ceiling, c.lineage, c.wait_on, c.wait_why,
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
-  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind NOT IN ('failure', 'budget', 'proposal', 'notice')) AS asking,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind NOT IN ('failure', 'budget', 'proposal', 'notice', 'review')) AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
+  CAST(coalesce((SELECT v.id || ' ' || v.state FROM reviews v WHERE v.thread = t.id AND v.linked <> t.id), '') AS TEXT) AS review,
   CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal,
   CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary,
   CAST(coalesce((SELECT '[' || group_concat(g.summary) || ']' FROM pull_links l JOIN pulls g ON g.url = l.url WHERE l.thread = t.id AND NOT l.removed), '') AS TEXT) AS pulls
@@ -187,6 +191,7 @@ type ListThreadsRow struct {
 	Busy         bool
 	Asking       bool
 	Failing      bool
+	Review       string
 	Terminal     string
 	Summary      string
 	Pulls        string
@@ -252,6 +257,7 @@ func (q *Queries) ListThreads(ctx context.Context) ([]ListThreadsRow, error) {
 			&i.Busy,
 			&i.Asking,
 			&i.Failing,
+			&i.Review,
 			&i.Terminal,
 			&i.Summary,
 			&i.Pulls,

@@ -46,6 +46,8 @@ const (
 	TopicInbox    Topic = "inbox"
 	TopicSchedule Topic = "schedule"
 	TopicTerminal Topic = "terminal"
+	// TopicReview carries a cursor and only the id of a review that has changed.
+	TopicReview Topic = "review"
 	// TopicQueue carries the prompts that the harness has yet to confirm, in order.
 	TopicQueue Topic = "queue"
 	// TopicItem carries a stored item, which replaces a streaming one with its id.
@@ -60,7 +62,7 @@ const (
 
 // Event is one change.
 type Event struct {
-	Topic    Topic      `json:"topic" enum:"project,section,thread,inbox,schedule,terminal,queue,item,live,delta,ready"`
+	Topic    Topic      `json:"topic" enum:"project,section,thread,inbox,schedule,terminal,review,queue,item,live,delta,ready"`
 	Cursor   int64      `json:"cursor,omitempty"`
 	ID       string     `json:"id,omitempty"`
 	Gone     bool       `json:"gone,omitempty" doc:"Deleted or, for the inbox, answered."`

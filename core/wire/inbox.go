@@ -24,6 +24,8 @@ const (
 	InboxProposal InboxKind = "proposal"
 	// InboxNotice is a message from an agent, to be dismissed.
 	InboxNotice InboxKind = "notice"
+	// InboxReview says that a review is ready or paused. It goes when that changes, or is dismissed.
+	InboxReview InboxKind = "review"
 )
 
 // Answer settles an inbox item.
@@ -46,7 +48,8 @@ type InboxItem struct {
 	ThreadTitle  string     `json:"threadTitle" doc:"With no thread: what the item is about."`
 	Conversation string     `json:"conversation"`
 	Schedule     string     `json:"schedule,omitempty" doc:"The id of the schedule that it is about."`
-	Kind         InboxKind  `json:"kind" enum:"approval,question,plan,failure,budget,proposal,notice"`
+	Kind         InboxKind  `json:"kind" enum:"approval,question,plan,failure,budget,proposal,notice,review"`
+	Review       string     `json:"review,omitempty" doc:"The id of the review that it is about."`
 	Summary      string     `json:"summary"`
 	Tool         ToolKind   `json:"tool,omitempty" enum:"read,edit,shell,fetch,mcp,agent,other"`
 	Input        string     `json:"input,omitempty" doc:"The exact command or edit, or the plan."`

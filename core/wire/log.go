@@ -32,6 +32,8 @@ const (
 	KindRewind   Kind = "rewind"
 	KindSchedule Kind = "schedule"
 	KindNotice   Kind = "notice"
+	// KindReview links to a review that was started or proposed.
+	KindReview Kind = "review"
 	// KindTurn closes a turn. Its text says why, unless the turn completed.
 	KindTurn Kind = "turn"
 )
@@ -50,7 +52,7 @@ const (
 type Item struct {
 	ID   string    `json:"id" doc:"The same while it streams and once it is stored."`
 	Seq  int64     `json:"seq" doc:"Its place in the log, or 0 while it streams."`
-	Kind Kind      `json:"kind" enum:"prompt,reply,thinking,tool,approval,question,plan,proposal,handoff,rewind,schedule,notice,turn"`
+	Kind Kind      `json:"kind" enum:"prompt,reply,thinking,tool,approval,question,plan,proposal,handoff,rewind,schedule,notice,review,turn"`
 	Text string    `json:"text" doc:"For a tool or an approval, a one-line summary."`
 	Time time.Time `json:"time"`
 	// Prompt is the id of the prompt whose turn this belongs to.
@@ -74,6 +76,7 @@ type Detail struct {
 	Answer      Answer       `json:"answer,omitempty" enum:"allow,always,deny,reply,dismiss" doc:"On an approval, a question, a plan or a proposal."`
 	Reason      string       `json:"reason,omitempty" doc:"On an approval: the reason given with the answer."`
 	Schedule    string       `json:"schedule,omitempty" doc:"On a schedule: its id."`
+	Review      string       `json:"review,omitempty" doc:"On a review: its id."`
 	Outcome     Outcome      `json:"outcome,omitempty" enum:"completed,failed,stopped,interrupted" doc:"On a turn."`
 	Millis      int64        `json:"millis,omitempty" doc:"On a turn or a tool: how long it took."`
 	Usage       *Usage       `json:"usage,omitempty"`

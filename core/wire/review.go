@@ -15,12 +15,6 @@ var (
 	CancelReview   = op[ByID, Review]("review.cancel", OwnerOnly, "End a review's jobs, or put its proposal away. review.retry undoes it.")
 )
 
-// The sizes of a team.
-const (
-	MinReviewTeam = 2
-	MaxReviewTeam = 5
-)
-
 // NewReview says what to review: a pull request, else a branch, else the thread's changes.
 type NewReview struct {
 	Pull    string  `json:"pull,omitempty" maxLength:"2000" doc:"An address, owner/repo#12, or a number in the repository of the thread, project or dir."`

@@ -1,7 +1,5 @@
 package wire
 
-import "strconv"
-
 // Operations on a review's proposal.
 var (
 	ListReviewFiles   = op[ByID, ChangeList]("review.files", OwnerOnly, "List the files of the diff that a proposal's lines refer to.")
@@ -43,18 +41,6 @@ type Claim struct {
 	Title    string   `json:"title"`
 	Body     string   `json:"body" doc:"Markdown that a model may have written."`
 	Evidence string   `json:"evidence"`
-}
-
-// Where is the claim's path and lines, as in main.go:3-5.
-func (c Claim) Where() string {
-	where := c.Path + ":"
-	if c.StartLine > 0 {
-		where += strconv.Itoa(c.StartLine) + "-"
-	}
-	if where += strconv.Itoa(c.Line); c.Old {
-		where += " (old side)"
-	}
-	return where
 }
 
 // Candidate is a claim as one reviewer made it.

@@ -72,6 +72,7 @@ type Thread struct {
 	State         State          `json:"state" enum:"idle,working,needs-you,waiting,failed"`
 	Worktree      *Worktree      `json:"worktree,omitempty" doc:"Set when dir is in a worktree that Osmia made."`
 	Contest       string         `json:"contest,omitempty" doc:"The id of the best-of-N contest that it is in."`
+	Review        string         `json:"review,omitempty" doc:"The id of the review that it was made to hold."`
 	Section       string         `json:"section,omitempty" doc:"The id of its section of the sidebar."`
 	Pulls         []LinkedPull   `json:"pulls,omitempty" doc:"The pull requests that it links to: the open ones first, then by number from the highest."`
 	Pinned        bool           `json:"pinned,omitempty"`

@@ -1,5 +1,5 @@
 -- name: AddInboxItem :exec
-INSERT INTO inbox (id, conversation, heading, schedule, kind, prompt, time, standing, why, questions, summary, tool, always, budget, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT INTO inbox (id, conversation, heading, schedule, kind, prompt, time, standing, why, questions, summary, tool, always, budget, review, input) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: GetInboxItem :one
 SELECT sqlc.embed(i), CAST(coalesce(c.thread, '') AS TEXT) AS thread, CAST(coalesce(t.title, i.heading) AS TEXT) AS title, t.project

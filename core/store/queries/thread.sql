@@ -8,8 +8,9 @@ SELECT id FROM threads WHERE key = ?;
 SELECT sqlc.embed(t), sqlc.embed(c),
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
-  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind NOT IN ('failure', 'budget', 'proposal', 'notice')) AS asking,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind NOT IN ('failure', 'budget', 'proposal', 'notice', 'review')) AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
+  CAST(coalesce((SELECT v.id || ' ' || v.state FROM reviews v WHERE v.thread = t.id AND v.linked <> t.id), '') AS TEXT) AS review,
   CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal,
   CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary,
   CAST(coalesce((SELECT '[' || group_concat(g.summary) || ']' FROM pull_links l JOIN pulls g ON g.url = l.url WHERE l.thread = t.id AND NOT l.removed), '') AS TEXT) AS pulls
@@ -20,8 +21,9 @@ ORDER BY t.active DESC, t.id, c.seq;
 SELECT sqlc.embed(t), sqlc.embed(c),
   EXISTS (SELECT 1 FROM runs r WHERE r.conversation = c.id) AS live,
   EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.stage <> 'done') AS busy,
-  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind NOT IN ('failure', 'budget', 'proposal', 'notice')) AS asking,
+  EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind NOT IN ('failure', 'budget', 'proposal', 'notice', 'review')) AS asking,
   EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND i.kind = 'failure') AS failing,
+  CAST(coalesce((SELECT v.id || ' ' || v.state FROM reviews v WHERE v.thread = t.id AND v.linked <> t.id), '') AS TEXT) AS review,
   CAST(coalesce((SELECT m.id FROM terminals m WHERE m.conversation = c.id), '') AS TEXT) AS terminal,
   CAST(coalesce((SELECT w.summary FROM worktree_summaries w WHERE w.id = t.worktree), '') AS TEXT) AS summary,
   CAST(coalesce((SELECT '[' || group_concat(g.summary) || ']' FROM pull_links l JOIN pulls g ON g.url = l.url WHERE l.thread = t.id AND NOT l.removed), '') AS TEXT) AS pulls
