@@ -104,6 +104,7 @@ func TestEveryRouteNeedsATokenAndAgentsGetOnlyTheirs(t *testing.T) {
 		project.list
 		prompt.send prompt.wait
 		proposal.add proposal.get proposal.list proposal.wait
+		review.brief review.get review.list review.page review.propose review.start review.wait
 		rule.list
 		schedule.add schedule.get schedule.list schedule.preview schedule.runs
 		section.add section.list

@@ -75,10 +75,14 @@ func (a *app) contestStartCommand() *cobra.Command {
 	return command
 }
 
-func parseEntrants(words []string, mode wire.Mode) (entrants []wire.Setup, err error) {
+func parseEntrants(words []string, mode wire.Mode) ([]wire.Setup, error) {
 	if len(words) < 2 || len(words) > wire.MaxEntrants {
 		return nil, usagef("a contest takes from 2 to %d entrants, each as --with HARNESS[:MODEL]", wire.MaxEntrants)
 	}
+	return parseAgents(words, mode)
+}
+
+func parseAgents(words []string, mode wire.Mode) (entrants []wire.Setup, err error) {
 	for _, word := range words {
 		// A model's name may have colons of its own.
 		harness, model, _ := strings.Cut(strings.TrimSpace(word), ":")

@@ -64,6 +64,9 @@ func inboxCard(s *screen, item wire.InboxItem) string {
 	case wire.InboxNotice:
 		card += indent(plain(item.Summary), "  │ ")
 		hint("osmia dismiss %s", item.ID)
+	case wire.InboxReview:
+		card += indent(plain(strings.TrimSpace(item.Summary+". "+item.Why)), "  │ ")
+		hint("osmia review show %s", item.Review)
 	case wire.InboxProposal:
 		card += indent(exact(item.Summary+"\n"+item.Input), "  │ ")
 		if item.Why != "" {

@@ -89,13 +89,29 @@ func (p *pager) addHunk(hunk string) {
 	before, after := firstLine(hunk, " -"), firstLine(hunk, " +")
 	for line := range strings.Lines(hunk) {
 		var left, right string
-		if line[0] == ' ' || line[0] == '-' {
-			left, before = strconv.Itoa(before), before+1
+		onOld, onNew := sidesOf(line)
+		if onOld > 0 {
+			left = strconv.Itoa(before)
 		}
-		if line[0] == ' ' || line[0] == '+' {
-			right, after = strconv.Itoa(after), after+1
+		if onNew > 0 {
+			right = strconv.Itoa(after)
 		}
+		before, after = before+onOld, after+onNew
 		p.add(left+"\t"+right+"\t", strings.TrimSuffix(line, "\n"))
+	}
+}
+
+// sidesOf counts a hunk's line on the old side and on the new.
+func sidesOf(line string) (onOld, onNew int) {
+	switch line[0] {
+	case ' ':
+		return 1, 1
+	case '-':
+		return 1, 0
+	case '+':
+		return 0, 1
+	default:
+		return 0, 0
 	}
 }
 

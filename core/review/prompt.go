@@ -24,7 +24,7 @@ func (r *run) material() string {
 - tree/ has every file as it is after the change.
 %s`, wire.Counted(r.Pages, "page"), pageName(r.Pages), diffFormat, distrust)
 	if r.Since != "" {
-		text += "\nThe change was reviewed before, so the diff holds only the hunks that are new since."
+		text += "\nThe change was reviewed before, so the diff holds only the stretches that are new since."
 	}
 	return text
 }

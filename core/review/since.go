@@ -46,34 +46,72 @@ func survivors(findings []wire.Finding, from, to *github.Diff) (left []wire.Find
 	return left
 }
 
-// unseen keeps the hunks of now that before does not have. It compares edits and not commits,
+// around is how many lines a re-review is shown on each side of one that is new to it.
+const around = 5
+
+// pair is two lines of a hunk in a row, of which at least one is added or removed. An empty line stands for the hunk's edge.
+type pair struct{ path, above, line string }
+
+// eachPair visits a hunk's pairs, with the index of the second line. The lines follow the hunk's header.
+func eachPair(file wire.ChangedFile, lines []string, visit func(pair, int)) {
+	edited := func(line string) bool { return strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") }
+	above := ""
+	for i, line := range append(slices.Clone(lines), "") {
+		if edited(above) || edited(line) {
+			visit(pair{cmp.Or(file.From, file.Path), above, line}, i)
+		}
+		above = line
+	}
+}
+
+func linesOf(hunk string) []string { return slices.Collect(strings.Lines(hunk))[1:] }
+
+// unseen keeps the stretches of now that before does not have. It compares edits and not commits,
 // so a rebase, a force-push or a merge from the base brings in nothing by itself.
 func unseen(before, now *github.Diff) *github.Diff {
-	type edit struct{ path, lines string }
-	seen := map[edit]int{}
+	seen := map[pair]int{}
 	for i, file := range before.Files {
 		_, hunks := hunksOf(before.Patches[i].Text)
 		for _, hunk := range hunks {
-			seen[edit{cmp.Or(file.From, file.Path), editOf(hunk)}]++
+			eachPair(file, linesOf(hunk), func(p pair, _ int) { seen[p]++ })
 		}
 	}
 	var text []byte
 	for i, file := range now.Files {
 		header, hunks := hunksOf(now.Patches[i].Text)
 		for _, hunk := range hunks {
-			key := edit{cmp.Or(file.From, file.Path), editOf(hunk)}
-			if seen[key]--; seen[key] < 0 {
-				text, header = append(append(text, header...), hunk...), ""
+			lines := linesOf(hunk)
+			wanted := make([]bool, len(lines))
+			eachPair(file, lines, func(p pair, at int) {
+				if seen[p]--; seen[p] < 0 {
+					for near := max(at-around, 0); near < min(at+around, len(lines)); near++ {
+						wanted[near] = true
+					}
+				}
+			})
+			if slices.Contains(wanted, true) {
+				text, header = appendStretches(append(text, header...), hunk, lines, wanted), ""
 			}
 		}
 	}
 	return split(text)
 }
 
-// editOf is a hunk less its line numbers. Its context stays, so that an edit which moved elsewhere counts as new.
-func editOf(hunk string) string {
-	_, lines, _ := strings.Cut(hunk, "\n")
-	return lines
+// appendStretches writes each run of wanted lines as a hunk of its own.
+func appendStretches(text []byte, hunk string, lines []string, wanted []bool) []byte {
+	before, after := firstLine(hunk, " -"), firstLine(hunk, " +")
+	for from, to := 0, 0; from < len(lines); from = to {
+		left, right := 0, 0
+		for ; to < len(lines) && wanted[to] == wanted[from]; to++ {
+			onOld, onNew := sidesOf(lines[to])
+			left, right = left+onOld, right+onNew
+		}
+		if wanted[from] {
+			text = fmt.Appendf(text, "@@ -%d,%d +%d,%d @@\n%s", before, left, after, right, strings.Join(lines[from:to], ""))
+		}
+		before, after = before+left, after+right
+	}
+	return text
 }
 
 // repeats reports whether an earlier review has made a claim at least as grave on the same, unchanged line.

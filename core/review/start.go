@@ -32,8 +32,8 @@ func (s *Reviews) Start(ctx context.Context, caller conversation.Caller, in wire
 	if earlier, err := s.Engine.Store.ReviewByKey(ctx, key); !store.Missing(err) {
 		return s.Get(ctx, earlier)
 	}
-	if !caller.IsOwner() && (in.Dir != "" || in.With != nil) {
-		return wire.Review{}, wire.Errorf(wire.Forbidden, "only the owner chooses a review's folder or its reviewers; leave them out")
+	if !caller.IsOwner() && len(in.With) > 0 {
+		return wire.Review{}, wire.Errorf(wire.Forbidden, "only the owner chooses a review's models; leave them out")
 	}
 	from, err := s.originOf(ctx, caller, in)
 	if err != nil {
@@ -100,6 +100,9 @@ func (s *Reviews) originOf(ctx context.Context, caller conversation.Caller, in w
 		if err != nil {
 			return from, err
 		}
+		if named, _ := s.Engine.Store.Resolve(ctx, store.Threads, in.Thread); in.Thread != "" && named != row.Thread.ID {
+			return from, wire.Errorf(wire.Forbidden, "an agent starts reviews only from its own thread, %s; name that one", row.Thread.ID)
+		}
 		in.Thread = row.Thread.ID
 	}
 	switch {
@@ -112,7 +115,7 @@ func (s *Reviews) originOf(ctx context.Context, caller conversation.Caller, in w
 		if project, err = s.Engine.Workspaces.Project(ctx, in.Project); err == nil {
 			from.project, from.dir = project.ID, append(project.Folders, "")[0]
 		}
-	default:
+	case caller.IsOwner():
 		from.dir = in.Dir
 	}
 	return from, err

@@ -141,6 +141,10 @@ func (w *worker) commit(ctx context.Context, edit func(*store.Tx, *run) error) e
 	if err == nil && r.Stage == wire.Proposed {
 		_ = os.RemoveAll(w.tree(w.id))
 	}
+	// What the owner orders next is a new worker's, since Run may be stopping this one.
+	if err == nil && !r.State.Active() {
+		w.stop()
+	}
 	return err
 }
 

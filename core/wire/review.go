@@ -22,7 +22,7 @@ type NewReview struct {
 	Base    string  `json:"base,omitempty" maxLength:"300" doc:"With branch: what it will land on. The default is the repository's default branch."`
 	Thread  string  `json:"thread,omitempty" doc:"The thread that the review is linked from. For an agent it is always its own."`
 	Project string  `json:"project,omitempty"`
-	Dir     string  `json:"dir,omitempty" doc:"A folder in a git repository. For the owner only."`
+	Dir     string  `json:"dir,omitempty" doc:"A folder in a git repository. Only the owner's counts."`
 	Team    *bool   `json:"team,omitempty" doc:"Use the team of the settings, or their one reviewer. The default is what the settings say."`
 	With    []Setup `json:"with,omitempty" maxItems:"5" doc:"Reviewers in place of the settings', the lead first. For the owner only."`
 	Changed bool    `json:"changed,omitempty" doc:"Review only what changed since the last review of the same thing, if there is one."`

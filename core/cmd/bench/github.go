@@ -23,14 +23,7 @@ func hugePull(ctx context.Context) (_ []row, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, h.Close()) }()
-	var before, after []string
-	for i := range hugePullFiles {
-		text := strings.Repeat(fmt.Sprintln("a line of file", i), 40)
-		before, after = append(before, sourcePath(i), text), append(after, sourcePath(i), text+"one more\n")
-	}
-	repo := h.Repo("acme/huge", before...)
-	repo.Commit("wide", after...)
-	id := repo.Open(hub.Viewer, "wide", "Change every file", "").ID
+	id := openHugePull(h)
 	afresh := func(work func(dir string) error) sampler {
 		return timed(func() error {
 			dir, err := os.MkdirTemp(h.Home(), "round")
@@ -48,6 +41,17 @@ func hugePull(ctx context.Context) (_ []row, err error) {
 	}
 	ours, bare := medians[0], medians[1]
 	return []row{{what: "the diff of a 5,000-file pull request", ours: ours, baseline: bare, unit: "ms", against: "git fetch, diff", target: "within 1.5x", met: ours <= 1.5*bare}}, nil
+}
+
+func openHugePull(h *hub.Hub) wire.PullID {
+	var before, after []string
+	for i := range hugePullFiles {
+		text := strings.Repeat(fmt.Sprintln("a line of file", i), 40)
+		before, after = append(before, sourcePath(i), text), append(after, sourcePath(i), text+"one more\n")
+	}
+	repo := h.Repo("acme/huge", before...)
+	repo.Commit("wide", after...)
+	return repo.Open(hub.Viewer, "wide", "Change every file", "").ID
 }
 
 func prepareDiff(ctx context.Context, client *github.Client, id wire.PullID) error {

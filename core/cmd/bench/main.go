@@ -39,6 +39,8 @@ var benchmarks = slices.Concat([]benchmark{
 	{"complete", fileCompletion},
 	{"forecast", forecastCost},
 	{"pull-diff", hugePull},
+	{"review-team", teamReview},
+	{"review-input", hugeReview},
 	{"watch", idleWatch},
 	{"usage", usageReports},
 	{"pulls", pullLists},

@@ -38,6 +38,7 @@ CREATE TRIGGER reviews_update_review AFTER UPDATE ON reviews BEGIN
 END;
 CREATE TRIGGER reviews_delete_review AFTER DELETE ON reviews BEGIN
   INSERT INTO changes (topic, id) VALUES ('review', OLD.id);
+  UPDATE inbox SET answer = 'dismiss' WHERE answer = '' AND review = OLD.id;
   INSERT INTO review_litter (id) VALUES (OLD.id);
 END;
 -- +goose StatementEnd
