@@ -2140,6 +2140,366 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/review.attempt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read the exact prompt and answer of an attempt.
+         * @description For the owner only.
+         */
+        post: operations["review.attempt"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.brief": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read how to review a pull request, with its description and feedback. It starts nothing.
+         * @description For the owner and agents.
+         */
+        post: operations["review.brief"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * End a review's jobs, or put its proposal away. review.retry undoes it.
+         * @description For the owner only.
+         */
+        post: operations["review.cancel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.continue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Go on without the reviewers that failed, if a majority of the team remains.
+         * @description For the owner only.
+         */
+        post: operations["review.continue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change a proposal: its summary, its verdict or one finding.
+         * @description For the owner only.
+         */
+        post: operations["review.edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the files of the diff that a proposal's lines refer to.
+         * @description For the owner only.
+         */
+        post: operations["review.files"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Describe a review: its team, attempts, votes and proposal.
+         * @description For the owner and agents.
+         */
+        post: operations["review.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.input": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read a page of the frozen input, as the reviewers have it.
+         * @description For the owner only.
+         */
+        post: operations["review.input"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the latest 200 reviews, the newest first.
+         * @description For the owner and agents.
+         */
+        post: operations["review.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read a page of a pull request's diff at a commit, with line numbers.
+         * @description For the owner and agents.
+         */
+        post: operations["review.page"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.patches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read some patches of that diff, in the order asked.
+         * @description For the owner only.
+         */
+        post: operations["review.patches"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.propose": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Put the calling agent's findings before the owner. It posts nothing.
+         * @description For the owner and agents.
+         */
+        post: operations["review.propose"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask GitHub whether the head has moved. If so, move each finding with its lines, or flag it.
+         * @description For the owner only.
+         */
+        post: operations["review.refresh"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take up a paused or cancelled review. Only what has no result is run again.
+         * @description For the owner only.
+         */
+        post: operations["review.retry"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.send": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send a proposal's findings to an agent, as one prompt.
+         * @description For the owner only.
+         */
+        post: operations["review.send"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start a review of a pull request, a local branch or a thread's changes, in a thread of its own. It posts nothing.
+         * @description For the owner and agents.
+         */
+        post: operations["review.start"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.submit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Post a proposal to GitHub, exactly once. If GitHub has not confirmed it yet, the state is submitting, and Osmia sees it through.
+         * @description For the owner only.
+         */
+        post: operations["review.submit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review.wait": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Wait until a review can go no further without the owner.
+         * @description For the owner and agents.
+         */
+        post: operations["review.wait"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/rewind.patch": {
         parameters: {
             query?: never;
@@ -3655,6 +4015,12 @@ export interface components {
             mediaType: string;
             name: string;
         };
+        AttemptRef: {
+            /** Format: int64 */
+            attempt: number;
+            /** @description An id or a unique prefix of one. */
+            id: string;
+        };
         BranchQuery: {
             project?: string;
             /** @description Only names that contain this. */
@@ -3672,6 +4038,10 @@ export interface components {
         };
         Brief: {
             text: string;
+        };
+        BriefQuery: {
+            /** @description An address, owner/repo#12, or a number in the caller's repository. */
+            pull: string;
         };
         Budget: {
             /** @description The thread or the schedule. */
@@ -3733,6 +4103,34 @@ export interface components {
             project?: string;
             thread?: string;
         };
+        Candidate: {
+            /** @description Markdown that a model may have written. */
+            body: string;
+            evidence: string;
+            /**
+             * Format: int64
+             * @description The last line, from 1. 0 means the whole file, which a review's comments cannot have.
+             */
+            line: number;
+            /**
+             * Format: int64
+             * @description From 1.
+             */
+            number: number;
+            /** @description The numbers are those of the old side. */
+            old?: boolean;
+            path: string;
+            /** @enum {string} */
+            priority: "P0" | "P1" | "P2" | "P3";
+            /** Format: int64 */
+            reviewer: number;
+            /**
+             * Format: int64
+             * @description The first line, if there are several.
+             */
+            startLine?: number;
+            title: string;
+        };
         ChangeList: {
             files: components["schemas"]["ChangedFile"][];
             /**
@@ -3787,6 +4185,27 @@ export interface components {
         Choice: {
             description?: string;
             label: string;
+        };
+        Claim: {
+            /** @description Markdown that a model may have written. */
+            body: string;
+            evidence: string;
+            /**
+             * Format: int64
+             * @description The last line, from 1. 0 means the whole file, which a review's comments cannot have.
+             */
+            line: number;
+            /** @description The numbers are those of the old side. */
+            old?: boolean;
+            path: string;
+            /** @enum {string} */
+            priority: "P0" | "P1" | "P2" | "P3";
+            /**
+             * Format: int64
+             * @description The first line, if there are several.
+             */
+            startLine?: number;
+            title: string;
         };
         Clash: {
             /** @description The branch that the thread will land on. */
@@ -3943,6 +4362,14 @@ export interface components {
             limit?: number;
             thread?: string;
         };
+        DiffPageQuery: {
+            /** @description From the brief. */
+            commit: string;
+            /** Format: int64 */
+            page: number;
+            /** @description An address, owner/repo#12, or a number in the caller's repository. */
+            pull: string;
+        };
         DiffPlace: {
             /**
              * Format: int64
@@ -4078,7 +4505,11 @@ export interface components {
             text?: string;
             thread?: components["schemas"]["Thread"];
             /** @enum {string} */
-            topic: "project" | "section" | "thread" | "inbox" | "schedule" | "terminal" | "queue" | "item" | "live" | "delta" | "ready";
+            topic: "project" | "section" | "thread" | "inbox" | "schedule" | "terminal" | "review" | "queue" | "item" | "live" | "delta" | "ready";
+        };
+        Exchange: {
+            answer: string;
+            prompt: string;
         };
         Export: {
             /** @description A name for the file. */
@@ -4235,6 +4666,56 @@ export interface components {
             new?: components["schemas"]["FileSide"];
             old?: components["schemas"]["FileSide"];
         };
+        Finding: {
+            /** @description Markdown that a model may have written. */
+            body: string;
+            evidence: string;
+            /** @enum {string} */
+            excluded?: "outvoted" | "repeated" | "dropped";
+            /** @description The candidates that it stands for. One that the owner added has none. */
+            from?: number[];
+            /**
+             * Format: int64
+             * @description The last line, from 1. 0 means the whole file, which a review's comments cannot have.
+             */
+            line: number;
+            /** @description It has followed its lines to a new place. */
+            moved?: boolean;
+            /**
+             * Format: int64
+             * @description From 1. It never changes.
+             */
+            number: number;
+            /** @description The numbers are those of the old side. */
+            old?: boolean;
+            /** @description Its lines changed when the head moved. Unless it gets a new place, it is posted in the summary. */
+            outdated?: boolean;
+            path: string;
+            /** @enum {string} */
+            priority: "P0" | "P1" | "P2" | "P3";
+            /**
+             * Format: int64
+             * @description The first line, if there are several.
+             */
+            startLine?: number;
+            title: string;
+            votes?: components["schemas"]["Vote"][];
+        };
+        FindingEdit: {
+            body?: string;
+            evidence?: string;
+            /** @description False drops it, and true brings it in, even if it was outvoted. */
+            keep?: boolean;
+            /**
+             * Format: int64
+             * @description 0 adds a finding, which needs a place and a title or a body.
+             */
+            number?: number;
+            place?: components["schemas"]["DiffPlace"];
+            /** @enum {string} */
+            priority?: "P0" | "P1" | "P2" | "P3";
+            title?: string;
+        };
         FolderConfig: {
             actions?: components["schemas"]["Action"][];
             /** @description The files to copy into a new worktree. */
@@ -4372,12 +4853,14 @@ export interface components {
             /** @description The exact command or edit, or the plan. */
             input?: string;
             /** @enum {string} */
-            kind: "approval" | "question" | "plan" | "failure" | "budget" | "proposal" | "notice";
+            kind: "approval" | "question" | "plan" | "failure" | "budget" | "proposal" | "notice" | "review";
             /** @description The thread's project, if Always can be for that. */
             project?: string;
             /** @description On a failure: the prompt to give prompt.resume. */
             prompt?: string;
             questions?: components["schemas"]["Question"][];
+            /** @description The id of the review that it is about. */
+            review?: string;
             /** @description The id of the schedule that it is about. */
             schedule?: string;
             summary: string;
@@ -4391,6 +4874,15 @@ export interface components {
             tool?: "read" | "edit" | "shell" | "fetch" | "mcp" | "agent" | "other";
             /** @description On an approval: why the gate asks. */
             why?: string;
+        };
+        InputRef: {
+            /** @description An id or a unique prefix of one. */
+            id: string;
+            /**
+             * Format: int64
+             * @description 0 is the description and the published feedback. The diff begins at 1.
+             */
+            page: number;
         };
         Item: {
             /**
@@ -4408,7 +4900,7 @@ export interface components {
             /** @description The same while it streams and once it is stored. */
             id: string;
             /** @enum {string} */
-            kind: "prompt" | "reply" | "thinking" | "tool" | "approval" | "question" | "plan" | "proposal" | "handoff" | "rewind" | "schedule" | "notice" | "turn";
+            kind: "prompt" | "reply" | "thinking" | "tool" | "approval" | "question" | "plan" | "proposal" | "handoff" | "rewind" | "schedule" | "notice" | "review" | "turn";
             /**
              * Format: int64
              * @description On a turn or a tool: how long it took.
@@ -4436,6 +4928,8 @@ export interface components {
             questions?: components["schemas"]["Question"][];
             /** @description On an approval: the reason given with the answer. */
             reason?: string;
+            /** @description On a review: its id. */
+            review?: string;
             /** @description On a schedule: its id. */
             schedule?: string;
             /** @description On a prompt from another conversation's agent. */
@@ -4773,6 +5267,37 @@ export interface components {
             thread: string;
             /** @description The default comes from the commits. */
             title?: string;
+        };
+        NewReview: {
+            /** @description With branch: what it will land on. The default is the repository's default branch. */
+            base?: string;
+            /** @description A local branch of the thread, project or dir. Only its commits are reviewed. */
+            branch?: string;
+            /** @description Review only what changed since the last review of the same thing, if there is one. */
+            changed?: boolean;
+            /** @description A folder in a git repository. Only the owner's counts. */
+            dir?: string;
+            /** @description The same key twice is one review. */
+            key?: string;
+            project?: string;
+            /** @description An address, owner/repo#12, or a number in the repository of the thread, project or dir. */
+            pull?: string;
+            /** @description Use the team of the settings, or their one reviewer. The default is what the settings say. */
+            team?: boolean;
+            /** @description The thread that the review is linked from. For an agent it is always its own. */
+            thread?: string;
+            /** @description Reviewers in place of the settings', the lead first. For the owner only. */
+            with?: components["schemas"]["Setup"][];
+        };
+        NewReviewProposal: {
+            /** @description From the brief. */
+            commit: string;
+            findings: components["schemas"]["Claim"][];
+            /** @description The same key twice is one review. */
+            key?: string;
+            /** @description An address, owner/repo#12, or a number in the caller's repository. */
+            pull: string;
+            summary: string;
         };
         NewRule: {
             /** @enum {string} */
@@ -5676,6 +6201,230 @@ export interface components {
             /** @description The osmia binary to run. The default is the current one. */
             executable?: string;
         };
+        Review: {
+            /** @description The oldest first. */
+            attempts: components["schemas"]["ReviewAttempt"][];
+            /** @description While the stage is vote: the merged findings, with the votes so far. */
+            ballot?: components["schemas"]["Finding"][];
+            /** @description It is paused, and a majority remains without those who failed. */
+            canContinue?: boolean;
+            /** @description What each reviewer found, before the merge. */
+            candidates: components["schemas"]["Candidate"][];
+            /** @description The owner set the verdict. Otherwise Osmia computes it from the findings. */
+            chosen?: boolean;
+            /** @description The head that was reviewed. For uncommitted work, the id of its tree. */
+            commit?: string;
+            /**
+             * Format: int64
+             * @description How many findings the proposal keeps.
+             */
+            count: number;
+            /** Format: date-time */
+            created: string;
+            /** @description Those that it leaves out. */
+            excluded: components["schemas"]["Finding"][];
+            /**
+             * Format: int64
+             * @description How many files the reviewers were given.
+             */
+            files: number;
+            /** @description Those that it keeps, the gravest first. Empty until the stage is propose. */
+            findings: components["schemas"]["Finding"][];
+            /** @description The commit that the lines refer to. It differs from commit once the head has moved. */
+            head?: string;
+            id: string;
+            /**
+             * Format: int64
+             * @description The votes that a finding needs.
+             */
+            majority: number;
+            /** @description The pull request is the owner's, so the verdict can only be comment. */
+            mine?: boolean;
+            /**
+             * Format: int64
+             * @description How many pages their diff has.
+             */
+            pages: number;
+            /** @description The review's address on GitHub. */
+            posted?: string;
+            /** @description The pull request's address. A local review has none, and can be sent but not submitted. */
+            pull?: string;
+            /** @description Why it waits or is paused, why a submission came back, or why there was nothing to review. */
+            reason?: string;
+            /**
+             * Format: int64
+             * @description It goes up with each change to the proposal.
+             */
+            revision: number;
+            /** @description The thread that the findings were last sent to. */
+            sentTo?: string;
+            /** @description The id of the earlier review, if only what changed since is reviewed. */
+            since?: string;
+            /** @description The thread that it is linked from. It is the same as thread for a review made in a conversation. */
+            source?: string;
+            /** @enum {string} */
+            stage: "prepare" | "inspect" | "merge" | "vote" | "propose";
+            /** @description The findings of earlier reviews whose lines have not changed. */
+            standing?: components["schemas"]["Claim"][];
+            /** @enum {string} */
+            state: "running" | "waiting" | "paused" | "ready" | "submitting" | "submitted" | "cancelled";
+            summary: string;
+            /** @description Empty for a review made in a conversation. */
+            team: components["schemas"]["Reviewer"][];
+            /** @description The thread that holds it. Deleting that deletes the review. */
+            thread: string;
+            /** @description What is reviewed. */
+            title: string;
+            /**
+             * Format: date-time
+             * @description When it next tries by itself.
+             */
+            until?: string;
+            usage: components["schemas"]["Usage"];
+            /** @enum {string} */
+            verdict?: "comment" | "approve" | "request-changes";
+        };
+        ReviewAttempt: {
+            /** @description It follows an invalid answer. */
+            corrective?: boolean;
+            /** Format: date-time */
+            ended?: string;
+            /**
+             * Format: int64
+             * @description From 1.
+             */
+            number: number;
+            /** @description What went wrong. */
+            reason?: string;
+            /** Format: int64 */
+            reviewer: number;
+            /** @enum {string} */
+            stage: "inspect" | "merge" | "vote";
+            /** Format: date-time */
+            started: string;
+            /** @enum {string} */
+            state: "running" | "done" | "invalid" | "failed" | "limited" | "interrupted" | "cancelled";
+            usage: components["schemas"]["Usage"];
+        };
+        ReviewBrief: {
+            /** @description The head to read and to propose on. */
+            commit?: string;
+            /** Format: int64 */
+            pages: number;
+            /** @description Its address. */
+            pull: string;
+            /** @description The settings ask for a team, so the agent should use review.start. Nothing else is set but text. */
+            team?: boolean;
+            /** @description The instructions, then the description and the published feedback. */
+            text: string;
+        };
+        ReviewEdit: {
+            finding?: components["schemas"]["FindingEdit"];
+            /** @description An id or a unique prefix of one. */
+            id: string;
+            summary?: string;
+            /**
+             * @description Auto gives the choice back to Osmia.
+             * @enum {string}
+             */
+            verdict?: "comment" | "approve" | "request-changes" | "auto";
+        };
+        ReviewErrand: {
+            /** @description An id or a unique prefix of one. */
+            id: string;
+            tab?: string;
+            /** @description The default is the review's source. */
+            thread?: string;
+        };
+        ReviewFilter: {
+            /** @description A pull request's address. */
+            pull?: string;
+            /** @description Those that this thread holds, or that are linked from it. */
+            thread?: string;
+        };
+        ReviewPage: {
+            /** Format: int64 */
+            page: number;
+            /**
+             * Format: int64
+             * @description The number of the last.
+             */
+            pages: number;
+            text: string;
+        };
+        ReviewPatchQuery: {
+            /** @description Send patches over 256 KiB too. */
+            big?: boolean;
+            files: components["schemas"]["FileName"][];
+            /** @description An id or a unique prefix of one. */
+            id: string;
+        };
+        ReviewRetry: {
+            /** @description An id or a unique prefix of one. */
+            id: string;
+            /**
+             * Format: int64
+             * @description Retry only this one. The default is all that failed.
+             */
+            reviewer?: number;
+        };
+        ReviewSubmission: {
+            /** @description An id or a unique prefix of one. */
+            id: string;
+            /**
+             * Format: int64
+             * @description That of the proposal as the owner saw it. Any other is refused.
+             */
+            revision: number;
+        };
+        ReviewSummary: {
+            /**
+             * Format: int64
+             * @description How many findings the proposal keeps.
+             */
+            count: number;
+            /** Format: date-time */
+            created: string;
+            id: string;
+            /** @description The pull request's address. A local review has none, and can be sent but not submitted. */
+            pull?: string;
+            /** @description Why it waits or is paused, why a submission came back, or why there was nothing to review. */
+            reason?: string;
+            /** @description The thread that it is linked from. It is the same as thread for a review made in a conversation. */
+            source?: string;
+            /** @enum {string} */
+            stage: "prepare" | "inspect" | "merge" | "vote" | "propose";
+            /** @enum {string} */
+            state: "running" | "waiting" | "paused" | "ready" | "submitting" | "submitted" | "cancelled";
+            /** @description The thread that holds it. Deleting that deletes the review. */
+            thread: string;
+            /** @description What is reviewed. */
+            title: string;
+            /**
+             * Format: date-time
+             * @description When it next tries by itself.
+             */
+            until?: string;
+            /** @enum {string} */
+            verdict?: "comment" | "approve" | "request-changes";
+        };
+        Reviewer: {
+            effort?: string;
+            harness: string;
+            label: string;
+            lead?: boolean;
+            model?: string;
+            /**
+             * Format: int64
+             * @description From 1.
+             */
+            number: number;
+            /** @description Why it failed. */
+            reason?: string;
+            /** @enum {string} */
+            state: "idle" | "running" | "done" | "failed" | "limited" | "left-out";
+            usage: components["schemas"]["Usage"];
+        };
         RewindFile: {
             /** @enum {string} */
             action: "revert" | "delete" | "recreate" | "leave";
@@ -6298,6 +7047,8 @@ export interface components {
             project?: string;
             /** @description The pull requests that it links to: the open ones first, then by number from the highest. */
             pulls?: components["schemas"]["LinkedPull"][];
+            /** @description The id of the review that it was made to hold. */
+            review?: string;
             /** @description The id of its section of the sidebar. */
             section?: string;
             /** @enum {string} */
@@ -6595,6 +7346,14 @@ export interface components {
             thread: string;
             /** @enum {string} */
             view: "chat" | "terminal";
+        };
+        Vote: {
+            agree: boolean;
+            /** @enum {string} */
+            priority?: "P0" | "P1" | "P2" | "P3";
+            reason: string;
+            /** Format: int64 */
+            reviewer: number;
         };
         Wait: {
             /** @description The budget that it waits for. */
@@ -10108,6 +10867,600 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RepoStanding"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.attempt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AttemptRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Exchange"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.brief": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BriefQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewBrief"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ByID"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.continue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ByID"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReviewEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ByID"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChangeList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ByID"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.input": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InputRef"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReviewFilter"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewSummary"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DiffPageQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.patches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReviewPatchQuery"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Patch"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.propose": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewReviewProposal"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ByID"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReviewRetry"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.send": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReviewErrand"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Prompt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewReview"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.submit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReviewSubmission"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "review.wait": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ByID"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
                 };
             };
             /** @description Error */
