@@ -28,4 +28,4 @@ SELECT CAST(EXISTS (
   SELECT 1 FROM runs r CROSS JOIN conversations c ON c.id = r.conversation
   WHERE c.turn <> '' AND NOT c.attention
     AND NOT EXISTS (SELECT 1 FROM inbox i WHERE i.conversation = c.id AND i.answer = '' AND NOT i.standing AND i.kind IN ('approval', 'question', 'plan'))
-) AS BOOLEAN);
+) OR EXISTS (SELECT 1 FROM reviews WHERE state IN ('running', 'waiting', 'submitting') AND state = 'running') AS BOOLEAN);
