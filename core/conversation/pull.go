@@ -37,7 +37,7 @@ func guarded(ctx context.Context, q *store.Queries, thread store.Thread, s Submi
 	}
 	// Under that ceiling it is done as the prompt is sent.
 	if s.Quoting && s.Ceiling != wire.ModeOutsider {
-		s.Text = withoutMentions(s.Text)
+		s.Text = WithoutMentions(s.Text)
 	}
 	return s, err
 }
