@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"osmia/core/harness"
-	"osmia/core/platform"
 	"osmia/core/wire"
 )
 
@@ -22,13 +21,8 @@ func checkSeal(kind harness.Harness, launch harness.Launch) error {
 
 // sealedEnv is the login shell's environment as a launch gets it.
 func sealedEnv(env []string, launch harness.Launch) []string {
-	const gitSettings = "GIT_CONFIG_PARAMETERS"
-	switch {
-	case launch.Reads != "":
+	if launch.Reads != "" {
 		return reviewerEnv(env)
-	case launch.Untrusted:
-		// A repository's core.hooksPath often points into its tree, where the branch has its say.
-		return append(slices.Clone(env), gitSettings+"="+strings.TrimSpace(platform.Getenv(env, gitSettings)+" 'core.hooksPath=/dev/null'"))
 	}
 	return env
 }
