@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdtemp, realpath, rm } from "node:fs/promises";
+import { appendFile, mkdtemp, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -18,6 +18,7 @@ export async function startDaemon({ demo = true, github = false } = {}) {
     HOME: home,
     OSMIA_HOME: join(home, ".osmia"),
     OSMIA_KEEP_AWAKE: "0",
+    OSMIA_DEMO_CUES: join(home, "cues"),
     SHELL: "/bin/sh",
     PATH: "/usr/bin:/bin",
     ...(demo && { OSMIA_DEMO: "1" }),
@@ -61,6 +62,9 @@ export async function startDaemon({ demo = true, github = false } = {}) {
     /** Sends a prompt and waits for its turn to end. */
     turn: async (thread: string, text: string) =>
       call("prompt.wait", { id: (await call("prompt.send", { thread, text })).id }),
+    /** Gives a directive to the demo agent as a reviewer, on that model or on any, when its prompt has the phrase. */
+    cue: (Model: string, Phrase: string, Directives: string) =>
+      appendFile(env.OSMIA_DEMO_CUES, JSON.stringify({ Model, Phrase, Directives }) + "\n"),
     crash: async () => process.kill((await call("daemon.status", {})).pid, "SIGKILL"),
     async stop() {
       // Only a running daemon can end the agents that a crashed one left.

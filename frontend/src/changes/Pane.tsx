@@ -4,6 +4,7 @@ import { useMemo } from "react";
 import { call } from "../api/client";
 import { queries } from "../api/queries";
 import type { Thread } from "../api/types";
+import { ReviewButton } from "../review/open";
 import { Button } from "../ui/Button";
 import { Empty } from "../ui/Empty";
 import { ago, clock, count } from "../ui/format";
@@ -46,6 +47,7 @@ export default function Pane({ thread, folder, cramped }: Props) {
     <Shown value={query}>
       <PaneBar thread={thread} cramped={cramped}>
         <Scopes at={at} shown={query} standing={standing} />
+        {standing?.repository && <ReviewButton thread={thread.id} />}
         <PaneMenu at={at} standing={standing} />
       </PaneBar>
       {standing?.operation && <Stopped thread={thread} at={at} standing={standing} />}

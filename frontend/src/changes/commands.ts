@@ -2,6 +2,7 @@ import { Columns2, FileDiff } from "lucide-react";
 import { queries } from "../api/queries";
 import type { Thread } from "../api/types";
 import { pickedFolder } from "../project/picked";
+import { reviewAction } from "../review/open";
 import { keyText } from "../tabs/keys";
 import type { Action } from "../ui/Menu";
 import { editorStep, stepsFor } from "./step/steps";
@@ -33,6 +34,7 @@ export function changesCommands(thread: Thread): Action[] {
       .filter(([scope]) => scope === "turn" || standing?.repository)
       .map(([scope, label]) => ({ label, icon: FileDiff, run: () => showScope(at, { scope }) })),
     ...(open.includes(thread.id) ? [layout] : []),
+    ...(standing?.repository ? [reviewAction(thread.id)] : []),
     ...(standing?.repository ? stepsFor(thread, at, standing) : [editorStep(at)]),
   ];
 }

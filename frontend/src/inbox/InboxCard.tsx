@@ -1,6 +1,7 @@
 import type { InboxItem } from "../api/types";
 import { NoticeCard } from "../proposal/NoticeCard";
 import { OpenProposal } from "../proposal/Proposal";
+import { ReviewCard } from "../review/open";
 import { ApprovalCard } from "./ApprovalCard";
 import { BudgetCard } from "./BudgetCard";
 import { FailureCard } from "./FailureCard";
@@ -17,6 +18,8 @@ export function InboxCard({ item, above }: { item: InboxItem; above?: boolean })
       return <OpenProposal item={item} />;
     case "notice":
       return <NoticeCard notice={item} />;
+    case "review":
+      return <ReviewCard id={item.review ?? ""} text={item.summary} item={item.id} />;
     case "plan":
       return <PlanCard plan={item} above={above} />;
     case "budget":

@@ -24,6 +24,7 @@ import { addFolder, draftIn, grantAction, otherWaysToAdd, projectHref } from "..
 import { runnable } from "../project/run";
 import { pullCommands } from "../pull/commands";
 import { showList } from "../pull/view";
+import { reviewSettingsHref } from "../review/open";
 import { openRewind } from "../rewind/open";
 import { scheduleAction } from "../schedule/draft";
 import { themes } from "../settings/themes";
@@ -60,6 +61,7 @@ export function paletteActions(projects: Project[], open: Thread | undefined, ki
     { label: "Archived threads", icon: Archive, run: () => navigate("#/archived") },
     importAction,
     { label: "Settings", icon: Settings, keys: shortcut("settings"), run: () => navigate("#/settings") },
+    { label: "Reviewers and prompts", icon: Settings, run: () => navigate(reviewSettingsHref) },
     { label: "Permission rules", icon: Shield, run: () => navigate("#/settings/rules") },
     { label: "Decision history", icon: ScrollText, run: () => navigate("#/settings/history") },
     ...(open ? [...openThreadActions(open), ...tabCommands(open, kinds)] : []),

@@ -1,5 +1,6 @@
 import { useLayoutEffect } from "react";
 import { InboxPage } from "../inbox/InboxPage";
+import { useHeldReview } from "../review/route";
 import { Sidebar } from "../sidebar/Sidebar";
 import { useMarkRead } from "../sidebar/unread";
 import { usePrefs } from "../state/prefs";
@@ -23,6 +24,7 @@ const ArchivedPage = lazy(async () => ({ default: (await import("../sidebar/Arch
 const ImportPage = lazy(async () => ({ default: (await import("../import/ImportPage")).ImportPage }));
 const ProjectPage = lazy(async () => ({ default: (await import("../project/ProjectPage")).ProjectPage }));
 const UsagePage = lazy(async () => ({ default: (await import("../usage/UsagePage")).UsagePage }));
+const ReviewPage = lazy(async () => ({ default: (await import("../review/ReviewPage")).ReviewPage }));
 const ContestPage = lazy(async () => ({ default: (await import("../contest/ContestPage")).ContestPage }));
 
 export function App() {
@@ -41,7 +43,7 @@ export function App() {
 }
 
 function Workspace() {
-  const route = useRoute();
+  const { screen, marked: route } = useHeldReview(useRoute());
   const narrow = useNarrow();
   const drawer = useDrawer();
   const sidebar = usePrefs((prefs) => prefs.sidebar);
@@ -52,7 +54,7 @@ function Workspace() {
       {(narrow ? drawer : sidebar) && <Sidebar route={route} />}
       <main inert={narrow && drawer} className="flex min-w-0 flex-1 flex-col">
         <Boundary key={"id" in route ? route.id : route.page}>
-          <Screen route={route} />
+          <Screen route={screen} />
         </Boundary>
       </main>
       <ModalHost />
@@ -80,6 +82,8 @@ function Screen({ route }: { route: Route }) {
       return <ArchivedPage />;
     case "project":
       return <ProjectPage id={route.id} />;
+    case "review":
+      return <ReviewPage id={route.id} view={route.view} />;
     case "contest":
       return <ContestPage id={route.id} />;
     case "new":

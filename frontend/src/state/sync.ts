@@ -1,9 +1,9 @@
 import { ApiError, call, hasCode, messageOf } from "../api/client";
 import { desktop } from "../api/desktop";
 import { queries } from "../api/queries";
+import { refreshReviews, refreshSchedules } from "../api/refresh";
 import { signIn, ticketProblem } from "../api/signIn";
 import type { Change, Conversation, Target, Thread } from "../api/types";
-import { refreshSchedules } from "../schedule/refresh";
 import { sentence } from "../ui/format";
 import { applyToLog, lastSeq, logFrom, withOlder } from "./log";
 import { applyToOverview, put } from "./overview";
@@ -63,6 +63,7 @@ function apply(batch: Change[], first: boolean, conversation: string | undefined
   const { overview, log, link } = getState();
   setState({ overview: batch.reduce(applyToOverview, overview) });
   if (batch.some(({ topic }) => topic === "schedule")) void refreshSchedules();
+  if (batch.some(({ topic }) => topic === "review")) void refreshReviews();
   if (log && log.conversation === conversation) {
     setState({ log: batch.reduce(applyToLog, first ? { ...log, live: [], queue: [] } : log) });
   }

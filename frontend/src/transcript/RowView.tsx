@@ -4,6 +4,7 @@ import type { Item } from "../api/types";
 import { InboxCard } from "../inbox/InboxCard";
 import { Markdown } from "../markdown/Markdown";
 import { AnsweredProposal } from "../proposal/Proposal";
+import { ReviewCard } from "../review/open";
 import { Rewound } from "../rewind/Rewound";
 import { ScheduleCard } from "../schedule/ScheduleCard";
 import { AnsweredApproval, AnsweredPlan, AnsweredQuestion } from "./Answered";
@@ -80,6 +81,12 @@ const ItemView = memo(function ItemView({ item: latest, last, screen, unfolded, 
       return <Rewound item={item} />;
     case "schedule":
       return <ScheduleCard item={item} />;
+    case "review":
+      return (
+        <div className="py-2">
+          <ReviewCard id={item.review ?? ""} text={item.text} />
+        </div>
+      );
     case "turn":
       return <TurnEnd turn={item} last={last} />;
     case "notice":

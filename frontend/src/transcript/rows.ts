@@ -20,7 +20,10 @@ export type Row = { key: string; depth?: number } & (
 export type Folds = Record<string, boolean>;
 
 export function rowsOf(log: Log, inbox: InboxItem[], folds: Folds): Row[] {
-  const waiting = inbox.filter(({ kind, conversation }) => kind !== "failure" && conversation === log.conversation);
+  // A failure and a review are in the log already.
+  const waiting = inbox.filter(
+    ({ kind, conversation }) => kind !== "failure" && kind !== "review" && conversation === log.conversation,
+  );
   const sending = log.queue.filter(
     ({ id, stage }) => stage === "sending" && !log.items.findLast((item) => item.prompt === id),
   );
