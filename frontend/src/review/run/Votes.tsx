@@ -22,7 +22,7 @@ export function Votes({ review }: { review: Review }) {
             <tr className="align-bottom">
               <th className={`${heading} w-full min-w-44 pl-4 text-left`}>Finding</th>
               {team.map(({ number, label }) => (
-                <th key={number} className={`${heading} min-w-19`}>
+                <th key={number} className={`${heading} min-w-26`}>
                   {label}
                 </th>
               ))}
