@@ -13,7 +13,7 @@ import (
 
 func (a *app) prCommand() *cobra.Command {
 	command := group("pr", "Read, discuss, review and merge pull requests on GitHub", slices.Concat(
-		[]*cobra.Command{a.prListCommand(), a.prShowCommand(), a.prChecksCommand(), a.prDiffCommand(), a.proposeCommand("pr", "create"), a.prReviewCommand()},
+		[]*cobra.Command{a.prListCommand(), a.prShowCommand(), a.prChecksCommand(), a.prDiffCommand(), a.proposeCommand("pr", "create"), a.prReviewCommand(), a.prAddressCommand()},
 		a.prTalkCommands(), a.prChangeCommands(), a.prLinkCommands())...)
 	command.Long = `Read, discuss, review and merge pull requests on GitHub, as the user whom gh has signed in.
 

@@ -141,7 +141,7 @@ func (f *Feedback) checkAgent(agent wire.Setup) error {
 }
 
 func (f *Feedback) handOver(ctx context.Context, e errand) (start wire.FeedbackStart, err error) {
-	opening := fmt.Sprintf("This is about the pull request %s. %s", e.pull.URL, bearings(e.thread, e.pull.URL))
+	opening := fmt.Sprintf("Feedback on %s\n\nThe pull request is %s. %s", e.pull.ID, e.pull.URL, bearings(e.thread, e.pull.URL))
 	err = f.Engine.Store.Write(ctx, func(tx *store.Tx) error {
 		if err := pull.Attach(ctx, tx, e.thread.ID, e.pull); err != nil {
 			return err

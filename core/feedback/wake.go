@@ -75,10 +75,10 @@ func caretaker(threads []wire.Thread, p wire.LinkedPull) (chosen wire.Thread) {
 		case p.State != wire.PullOpen || !links(thread, p.URL):
 		case owns(thread, p.URL):
 			rank = 3
-		case !p.Mine:
+		case !p.Mine || thread.Review != "":
 		case thread.Branch == p.Branch:
 			rank = 2
-		// One with no repository, such as a review's, could fix nothing.
+		// One with no repository could fix nothing.
 		case thread.Branch != "":
 			rank = 1
 		}

@@ -78,6 +78,8 @@ func TestOnlyWhatTheSettingsAskForWakesAndNotForEver(t *testing.T) {
 	r := newRig(t, "wake_on_checks = true")
 	p, theirs := open(r.shop, hub.Viewer, "tax"), open(r.shop, "bob", "theirs")
 	thread, reader := r.linked(p), r.linked(theirs)
+	// A review's thread is linked too, and is the latest active.
+	testbed.Call(r.Bed, wire.StartReview, wire.NewReview{Pull: p.ID.URL(), Thread: thread.ID})
 	theirs.Check("test", "failure", "")
 	r.look(reader)
 	p.Remark("bob", "tax.js", 1, "A comment")

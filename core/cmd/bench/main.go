@@ -41,6 +41,7 @@ var benchmarks = slices.Concat([]benchmark{
 	{"pull-diff", hugePull},
 	{"review-team", teamReview},
 	{"review-input", hugeReview},
+	{"feedback", addressFeedback},
 	{"watch", idleWatch},
 	{"usage", usageReports},
 	{"pulls", pullLists},
