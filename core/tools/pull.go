@@ -70,6 +70,10 @@ func readPull(ctx context.Context, c call, in pullReading) (string, error) {
 	return page.Text + footer(page.Page, page.Pages), err
 }
 
+type onePull struct {
+	Pull string `json:"pull"`
+}
+
 func linkPull(ctx context.Context, c call, in onePull) (string, error) {
 	id, err := do(ctx, c, wire.LinkOwnThread, wire.AgentPullRef(in))
 	return "Your thread is linked to " + id.URL() + ".", err

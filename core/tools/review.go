@@ -7,13 +7,9 @@ import (
 	"osmia/core/wire"
 )
 
-type onePull struct {
-	Pull string `json:"pull"`
-}
-
 type briefQuery struct {
-	onePull
-	Page int `json:"page,omitempty"`
+	Pull string `json:"pull"`
+	Page int    `json:"page,omitempty"`
 }
 
 func reviewInstructions(ctx context.Context, c call, in briefQuery) (string, error) {
@@ -25,8 +21,8 @@ func reviewInstructions(ctx context.Context, c call, in briefQuery) (string, err
 }
 
 type reviewOrder struct {
-	onePull
-	Changed bool `json:"changed,omitempty" doc:"Only what changed since the last review"`
+	Pull    string `json:"pull"`
+	Changed bool   `json:"changed,omitempty" doc:"Only what changed since the last review"`
 }
 
 func startReview(ctx context.Context, c call, in reviewOrder) (string, error) {
@@ -46,7 +42,7 @@ type finding struct {
 }
 
 type reviewProposal struct {
-	onePull
+	Pull     string    `json:"pull"`
 	Commit   string    `json:"commit"`
 	Summary  string    `json:"summary"`
 	Findings []finding `json:"findings" nullable:"false"`
