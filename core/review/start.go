@@ -84,9 +84,11 @@ func (s *Reviews) insert(ctx context.Context, r *run, key, asker string) (wire.R
 			}
 		}
 		if r.Frozen != nil && r.Thread != r.Source {
-			err = pull.Attach(ctx, tx, r.Thread, *r.Frozen)
+			if err := pull.Attach(ctx, tx, r.Thread, *r.Frozen); err != nil {
+				return err
+			}
 		}
-		return errors.Join(err, r.announce(ctx, tx), r.save(ctx, tx))
+		return errors.Join(r.announce(ctx, tx), r.save(ctx, tx))
 	})
 	if err != nil {
 		return wire.Review{}, err
