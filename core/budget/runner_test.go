@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -164,7 +163,9 @@ func TestAChainSharesItsOriginsBudgetAndTheOwnerOvertakesIt(t *testing.T) {
 	r.equal("the origin's turns", r.spent(of(origin)).Turns, int64(2))
 	r.equal("unattended turns", r.spent(unattended).Turns, int64(1))
 	r.answer(last.Open(wire.InboxBudget), wire.AnswerAllow)
-	r.bed.Await("the delegated prompt", func() bool { return slices.Contains(r.bed.Recorded(), "delegated") })
+	last.Until("the delegated prompt", func(e wire.Event) bool {
+		return e.Item != nil && e.Item.Kind == wire.KindPrompt && e.Item.Text == "delegated"
+	})
 }
 
 func TestAChainOfAgentsEndsAndCannotRaiseALimit(t *testing.T) {
