@@ -1,6 +1,7 @@
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { expectAccessible } from "./axe";
+import { makeRepository } from "./repository";
 import { button, composer, rig, send, sidebar } from "./rig";
 
 const lab = rig();
@@ -104,6 +105,30 @@ test("a thread's menu schedules for its tab, and a lost target shows until it is
   await expect.poll(() => lab.daemon.call("schedule.get", { id })).toMatchObject({ state: "pending" });
 });
 
+test("each run gets the chosen worktree, model and mode, and a removed project shows until it is replaced", async () => {
+  const { dir } = await makeRepository(lab.daemon, { "a.txt": "a" });
+  const { id: project } = await lab.daemon.call("project.add", { name: "Shop", folders: [dir] });
+  const page = await lab.open("#/scheduled/new");
+  const pick = async (picker: string, choice: string | RegExp) => {
+    await page.getByRole("button", { name: `${picker}:` }).click();
+    await page.getByRole("menuitemradio", { name: choice }).click();
+  };
+  await field(page, "Prompt").fill("tidy up");
+  await field(page, "Time").fill("every 9 hours");
+  await pick("Workspace", /^Worktree/);
+  await pick("Model", /small/i);
+  await pick("Permissions", /^Ask first/);
+  const setup = { harness: "demo", model: "scripted-small", permissions: "ask" };
+  expect((await save(page)).newThread).toEqual({ project, worktree: true, ...setup });
+
+  await lab.daemon.call("project.remove", { project });
+  await button(page, "Choose another target").click();
+  await page.getByRole("region", { name: "Runs in" }).getByText("A new worktree in Shop").waitFor();
+  await button(page, "Choose another project").click();
+  const saved = await save(page, "Save");
+  expect([saved.newThread, saved.unavailable]).toEqual([setup, undefined]);
+});
+
 test("a trigger takes the place of a time, and gives it back", async () => {
   const { id: thread } = await lab.daemon.thread();
   const { id } = await lab.daemon.call("schedule.add", { thread, when: "every 5 hours", prompt: "triage" });
@@ -141,8 +166,6 @@ test("the list pages, filters, follows changes, and undoes a delete", async () =
   await button(page, "Actions for chore 3").click();
   await choose(page, "Delete");
   await page.getByText("No schedule matches").waitFor();
-  await page.getByRole("radio", { name: "All" }).check();
-  await field(page, "Filter schedules").fill("chore 3");
   await button(page, "Undo").click();
   await rows(page).getByText("chore 3").waitFor();
 });

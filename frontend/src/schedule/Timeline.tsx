@@ -68,7 +68,7 @@ const looks: Record<Kind, { words: string; shape: string }> = {
   failed: { words: "failed", shape: "h-4 rounded-[2px] bg-danger ring-1 ring-raised" },
   skipped: { words: "skipped or stopped", shape: "h-0.5 bg-muted" },
   running: { words: "under way", shape: "h-2 rounded-full bg-accent ring-3 ring-accent/30" },
-  coming: { words: "to come", shape: "h-2 rounded-full border-[1.5px] border-faint bg-raised" },
+  coming: { words: "to come", shape: "h-2 rounded-full border-[1.5px] border-muted/75 bg-raised" },
 };
 
 const percent = (fraction: number) => `${(fraction * 100).toFixed(2)}%`;

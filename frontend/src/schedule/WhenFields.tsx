@@ -56,12 +56,15 @@ function TimeFields({ form: { start, when, zone }, change, kept }: Fields & { ke
   const id = useId();
   return (
     <>
+      {start !== "time" && <p className="-mb-2 text-sm text-muted">Also at a time</p>}
       <div className="flex flex-wrap gap-2">
         <input
           aria-label={start === "time" ? "Time" : "Also at a time"}
           aria-describedby={`${id}reading`}
           placeholder={
-            start === "time" ? "Type it as you would say it, or as cron" : "Also at a repeating time (optional)"
+            start === "time"
+              ? "Type it as you would say it, or as cron"
+              : "Never, or a repeating one such as every day at 9"
           }
           maxLength={200}
           {...literal}
