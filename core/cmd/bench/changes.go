@@ -11,8 +11,6 @@ import (
 	"osmia/core/wire"
 )
 
-var changesBenchmarks = []benchmark{{"changes", changesList}}
-
 // changesList lists what a busy turn might leave in the big repository: edits, and new files.
 func changesList(ctx context.Context) ([]row, error) {
 	const edited, added = 100, 20

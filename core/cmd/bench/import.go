@@ -21,8 +21,6 @@ const (
 	importCeiling = 100
 )
 
-var importBenchmarks = []benchmark{{"import", longImport}, {"import-list", manySessions}}
-
 func outputBytes(turn int) int {
 	switch {
 	case turn%2000 == 0:

@@ -20,7 +20,7 @@ type benchmark struct {
 	run  func(context.Context) ([]row, error)
 }
 
-var benchmarks = slices.Concat([]benchmark{
+var benchmarks = []benchmark{
 	{"turn", warmTurn},
 	{"start", coldStart},
 	{"call", simpleCall},
@@ -41,7 +41,13 @@ var benchmarks = slices.Concat([]benchmark{
 	{"watch", idleWatch},
 	{"usage", usageReports},
 	{"schedules", scheduleLoad},
-}, worktreeBenchmarks, rewindBenchmarks, changesBenchmarks, searchBenchmarks, importBenchmarks)
+	{"worktree", newWorktree},
+	{"snapshot", snapshotBeforeTurn},
+	{"changes", changesList},
+	{"search", searchHistory},
+	{"import", longImport},
+	{"import-list", manySessions},
+}
 
 func main() {
 	chosen, err := choose(os.Args[1:])

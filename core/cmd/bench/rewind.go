@@ -11,8 +11,6 @@ import (
 	"osmia/core/testbed"
 )
 
-var rewindBenchmarks = []benchmark{{"snapshot", snapshotBeforeTurn}}
-
 // snapshotLimit is how many milliseconds a turn waits for its snapshot.
 const snapshotLimit = 4000
 

@@ -20,8 +20,6 @@ import (
 
 const searchedItems = 1_000_000
 
-var searchBenchmarks = []benchmark{{"search", searchHistory}}
-
 // searchHistory asks for the newest 20 matches, which a scan can know only once it has read everything.
 func searchHistory(ctx context.Context) ([]row, error) {
 	return inProfile(func(p *testbed.Profile) (rows []row, err error) {

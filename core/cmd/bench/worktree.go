@@ -8,8 +8,6 @@ import (
 	"osmia/core/testbed"
 )
 
-var worktreeBenchmarks = []benchmark{{"worktree", newWorktree}}
-
 // newWorktree times the whole command on both sides. Nothing is removed between rounds, which would burden the next.
 // A round takes many seconds, so none goes to warming up: the median of three leaves out a cold one.
 func newWorktree(ctx context.Context) ([]row, error) {
