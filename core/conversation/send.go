@@ -38,9 +38,9 @@ func (r *runner) send(ctx context.Context, prompt store.Prompt, taken *shoot) er
 	command, _ := splitCommand(input.Text)
 	t.Planning, t.Briefed = input.Plan && command == "", c.Brief != "" && takesBrief(command)
 	if t.Briefed && command != "" {
-		input.Text += "\n\n" + c.Brief
+		input.Text += "\n\n" + withoutMentions(c.Brief)
 	} else if t.Briefed {
-		input.Text = c.Brief + "\n\nThat is the end of the record. The user now says:\n\n" + input.Text
+		input.Text = withoutMentions(c.Brief) + "\n\nThat is the end of the record. The user now says:\n\n" + input.Text
 	}
 	return r.apply(ctx, r.process.Driver.Prompt(input))
 }
@@ -95,7 +95,7 @@ func (r *runner) compose(prompt store.Prompt) (harness.Input, error) {
 	if !r.kind.OnScreen {
 		input.Text = signed(input.Text, senderOf(prompt))
 	}
-	if prompt.Ceiling == wire.ModeOutsider {
+	if lineage := store.Decode[wire.Lineage](prompt.Lineage); prompt.Ceiling == wire.ModeOutsider || lineage.Depth+lineage.Callbacks > 0 {
 		input.Text = withoutMentions(input.Text)
 	}
 	if prompt.Resumed {
@@ -120,6 +120,7 @@ func (r *runner) compose(prompt store.Prompt) (harness.Input, error) {
 }
 
 // withoutMentions keeps a harness from attaching the file after an @, which it does with no call for the gate to see.
+// Only the owner's own words may do that.
 func withoutMentions(text string) string {
 	return regexp.MustCompile(`\B@`).ReplaceAllLiteralString(text, `\@`)
 }
