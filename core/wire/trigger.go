@@ -12,7 +12,7 @@ var (
 	PreviewWatch = op[WatchQuery, WatchPreview]("trigger.preview", OwnerOnly, "List the files that a trigger would watch, or say why it cannot.")
 )
 
-// HookPath, followed by a schedule's id, is where its webhook is POSTed.
+// HookPath is where a webhook is POSTed, with its schedule's id after it.
 const HookPath = "/hooks/"
 
 // TriggerKind is what a trigger listens to.

@@ -113,16 +113,19 @@ function TimeFields({ form: { start, when, zone }, change, kept }: Fields & { ke
   );
 }
 
-/** The daemon reads the words, so what shows here is what saving them would mean. */
-function Preview({ when, zone }: { when: string; zone: string }) {
-  const { data } = useQuery({
+/** The daemon reads the words, so this is what saving them would mean. */
+const usePreview = (when: string, zone: string) =>
+  useQuery({
     queryKey: ["schedule.preview", when, zone],
     // A refusal is an answer like any other, which stays until the next one is there.
     queryFn: ({ signal }) => call("schedule.preview", { when, zone, count: 4 }, signal).catch((error: Error) => error),
     placeholderData: keepPreviousData,
     refetchInterval: 30_000,
     gcTime: 0,
-  });
+  }).data;
+
+function Preview({ when, zone }: { when: string; zone: string }) {
+  const data = usePreview(when, zone);
   if (!(data instanceof Error)) return data && <Reading {...data} />;
   return (
     <p className="flex gap-2 wrap-anywhere">
@@ -137,7 +140,11 @@ function Kept({ schedule, zone }: { schedule: Schedule; zone: string }) {
   const moved = zone !== schedule.zone;
   const note = moved ? `It keeps its time of day, in ${zone}.` : undefined;
   const passed = due && Date.parse(due) <= Date.now() ? "That time has passed. Type a new one." : undefined;
-  const times = next && !moved ? [next] : [];
+  const preview = usePreview(schedule.when, zone);
+  const afresh = repeats && preview && !(preview instanceof Error) ? preview.times : [];
+  // An interval counts from its own start, so only its next run is known here.
+  const apart = next && !moved && Date.parse(next) !== Date.parse(afresh[0] ?? "");
+  const times = apart ? [next] : afresh;
   return <Reading words={words} repeats={repeats} zone={zone} times={times} note={passed ?? note} />;
 }
 
