@@ -16,11 +16,13 @@ type clock struct {
 	// exact means that it had minutes.
 	exact    bool
 	midnight bool
+	// after is how many days had been named before it.
+	after int
 }
 
 func (p *phrase) readClock(token string) error {
 	hours, minutes, exact := strings.Cut(strings.Replace(token, ".", ":", 1), ":")
-	c := clock{exact: exact}
+	c := clock{exact: exact, after: p.daysNamed()}
 	if half := p.peek(0); p.take("am", "pm") {
 		c.half = half
 	}
@@ -40,7 +42,9 @@ func (p *phrase) readClock(token string) error {
 }
 
 // dated reports whether a day was named.
-func (p *phrase) dated() bool { return p.ahead > 0 || len(p.weekdays)+len(p.days) > 0 }
+func (p *phrase) dated() bool { return p.ahead > 0 || p.daysNamed() > 0 }
+
+func (p *phrase) daysNamed() int { return len(p.weekdays) + len(p.days) }
 
 // times gives the minutes from midnight, in the order said. An hour alone is on the 24-hour clock.
 func (p *phrase) times() (times []int, err error) {
@@ -48,14 +52,20 @@ func (p *phrase) times() (times []int, err error) {
 		return nil, errors.New(`it has no time of day; add one, such as "at 9am"`)
 	}
 	halves := slices.ContainsFunc(p.clocks, func(c clock) bool { return c.half != "" && c.hour != 12 })
-	for _, c := range p.clocks {
+	for i, c := range p.clocks {
 		unsure := c.half == "" && c.hour >= 1 && c.hour <= 12
+		// In "9 and 5", the 5 is more likely to be the afternoon's.
+		goesBack := i > 0 && !c.exact && !p.window && c.hour*60 < times[i-1] && times[i-1] < 13*60
 		switch {
+		case c.after != p.clocks[0].after:
+			return nil, errors.New(`its days have different times; add a schedule for each, such as "every monday at 9"`)
+		case p.part == "morning" && c.half == "pm":
+			return nil, errUnclear
 		case c.midnight && p.dated():
 			return nil, errors.New(`midnight could be the start or the end of that day; write "00:00" or "23:59"`)
 		case p.part == "night" && (c.half == "am" || c.half == "" && c.hour < 6 || c.hour == 12) && p.dated():
 			return nil, errors.New(`that night's small hours belong to the next day; write it like "tomorrow at 1am"`)
-		case unsure && p.part == "" && halves, unsure && p.part == "night" && (c.hour < 6 || c.hour == 12):
+		case unsure && p.part == "" && (halves || goesBack), unsure && p.part == "night" && (c.hour < 6 || c.hour == 12):
 			return nil, fmt.Errorf(`%d could be am or pm; write "%[1]dam" or "%[1]dpm"`, c.hour)
 		case c.half == "pm", unsure && p.part != "" && p.part != "morning":
 			c.hour = c.hour%12 + 12

@@ -96,13 +96,15 @@ func (p *phrase) delay(now time.Time) (time.Time, error) {
 	switch {
 	case len(p.amounts) == 0 || p.dated() || p.next || len(p.months) > 0 || months != math.Trunc(months) || elapsed > 0 && len(p.clocks) > 0:
 		return now, errUnclear
+	case len(p.clocks) == 0 && (p.at || p.part != ""):
+		return now, errUnclear
 	case (months*30+days)*float64(day)+elapsed > float64(horizon):
 		return now, errTooFar
 	case months+days == 0 && len(p.clocks) == 0:
 		return now.Add(time.Duration(elapsed)), nil
 	}
 	shown := wall(now, now.Location())
-	if len(p.clocks) > 0 || p.part != "" {
+	if len(p.clocks) > 0 {
 		times, err := p.times()
 		if err != nil {
 			return now, err

@@ -3,25 +3,18 @@ package when
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 )
-
-// tokenShapes are an ISO date, a date with other separators, a time or a number, a word, and any other mark.
-var tokenShapes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\d{4}-\d\d?-\d\d?|\d+/\d+(/\d+)?|\d+[.-]\d+[.-]\d+|\d+([:.,]\d+)?|[a-z]+|[^\s,.]`)
-})
 
 // phrase is what was said, in any order.
 type phrase struct {
 	rest []string
 
-	every, in, at, next, window bool
-	amounts                     []amount
+	every, in, at, next, window, onTheHour bool
+	amounts                                []amount
 	// ahead is today, tomorrow or the day after, from 1.
 	ahead    int
 	weekdays []time.Weekday
@@ -43,11 +36,7 @@ type amount struct {
 }
 
 func readPhrase(text string) (*phrase, error) {
-	p := &phrase{}
-	text = strings.NewReplacer("a.m", "am", "p.m", "pm", " : ", ":", ": ", ":", " :", ":", "o'clock", "", "o’clock", "", "–", "-", "@", " at ").Replace(text)
-	for _, token := range tokenShapes().FindAllString(text, -1) {
-		p.rest = append(p.rest, strings.Fields(longhand(token))...)
-	}
+	p := &phrase{rest: tokens(text)}
 	for len(p.rest) > 0 {
 		if token := p.rest[0]; token[0] >= '0' && token[0] <= '9' {
 			if err := p.readNumber(); err != nil {
@@ -84,7 +73,9 @@ func (p *phrase) readMarker() bool {
 		if p.every && len(p.amounts) == 0 {
 			p.amounts = []amount{{count: 1, unit: Month}}
 		}
-	case p.take("in the", "the", "on", "of", "and", "&", "once"):
+	case p.every && p.take("on the hour"):
+		p.onTheHour = true
+	case p.take("in the", "the", "on", "of", "and", "&", "once"), len(p.weekdays) > 0 && p.take("/"):
 	case p.take("every"):
 		p.every = true
 	case p.take("in", "after", "from now", "later"):
@@ -108,7 +99,7 @@ func (p *phrase) readMarker() bool {
 	case p.take("morning", "afternoon", "evening", "night"):
 		p.part = word
 	case p.take("midnight"):
-		p.clocks = append(p.clocks, clock{hour: 12, half: "am", midnight: true})
+		p.clocks = append(p.clocks, clock{hour: 12, half: "am", midnight: true, after: p.daysNamed()})
 	case p.take("last day"):
 		p.days, p.lastDay = append(p.days, 31), true
 	case p.take("first day"):
@@ -160,7 +151,7 @@ func (p *phrase) readAmount() bool {
 		count = 0.5
 	case count > 0:
 		p.rest = p.rest[1:]
-	case p.every:
+	case p.every && len(p.amounts) == 0:
 		count = 1
 	default:
 		return false

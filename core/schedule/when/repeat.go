@@ -20,11 +20,14 @@ func (p *phrase) repeating() (Rule, error) {
 	if err := p.checkDays(rule); err != nil {
 		return rule, err
 	}
+	if p.onTheHour && (len(p.amounts) != 1 || p.amounts[0].length != time.Hour || p.amounts[0].count != math.Trunc(p.amounts[0].count)) {
+		return rule, errUnclear
+	}
 	if !slices.ContainsFunc(p.amounts, func(a amount) bool { return a.unit == "" }) {
 		return p.onCalendar(rule)
 	}
 	interval, err := p.interval()
-	if err != nil || !p.dated() && len(p.months)+len(p.clocks) == 0 && p.part == "" {
+	if err != nil || !p.dated() && len(p.months)+len(p.clocks) == 0 && p.part == "" && !p.onTheHour {
 		return interval, err
 	}
 	rule.Times, err = p.steps(interval.Every)

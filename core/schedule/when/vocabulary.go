@@ -72,10 +72,9 @@ func numberNamed(word string) int {
 		return 2
 	case "fifteen":
 		return 15
-	case "twenty":
-		return 20
-	case "thirty":
-		return 30
+	}
+	if at := slices.Index(strings.Fields("twenty thirty forty fifty sixty seventy eighty ninety"), word); at >= 0 {
+		return 20 + 10*at
 	}
 	return 1 + slices.Index(strings.Fields("one two three four five six seven eight nine ten eleven twelve"), word)
 }

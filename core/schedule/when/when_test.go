@@ -29,10 +29,11 @@ func show(times []time.Time, layout string) string {
 func TestATimeThatComesOnce(t *testing.T) {
 	for want, spellings := range map[string][]string{
 		"Jan 7 12:30":  {"in 30 minutes", " In  30\u00a0MINS ", "in30m", "in half an hour", "30 minutes from now", "in thirty minutes", "ｉｎ ３０ ｍ", "12:30", "today at 12.30 p.m."},
-		"Jan 7 13:30":  {"in 1h30m", "in 1.5 hours", "in 1 hr, 30 min", "in an hour and a half", "2030-01-07T12:30:00Z", "at 2030-01-07t07:30-05:00", "2030-01-07 13:30", "12:30 UTC"},
-		"Jan 7 21:00":  {"tonight at 9", "9pm", "this evening at 9", "at 21", "monday 21:00", "3pm america/NEW_york", "at 9 in the evening"},
+		"Jan 7 13:30":  {"in 1h30m", "in 1.5 hours", "in 1 hr, 30 min", "in 1h30", "in ninety minutes", "at 13h30", "13:30:00", "in an hour and a half", "2030-01-07T12:30:00Z", "at 2030-01-07t07:30-05:00", "2030-01-07 13:30", "12:30 UTC"},
+		"Jan 7 21:00":  {"tonight at 9", "tonight at nine", "at 21h", "9pm", "this evening at 9", "at 21", "monday 21:00", "3pm america/NEW_york", "at 9 in the evening"},
 		"Jan 8 09:00":  {"tomorrow at 9am", "9 AM tomorrow", "Tomorrow 9", "at 9", "tomorrow morning at 9 o'clock", "tues 09 : 00", "8 jan 9am", "January 8th, 2030 at 9", "2030-01-08 9am", "on the 8th at 9", "in 1 day at 9"},
-		"Jan 8 00:00":  {"midnight", "tomorrow at 12am"},
+		"Jan 7 12:45":  {"in forty-five minutes", "in forty five mins"},
+		"Jan 8 00:00":  {"midnight", "12 midnight", "tomorrow at 12am"},
 		"Jan 11 17:00": {"friday 17:00", "this Fri at 5pm", "5 pm on friday", "friday 11 january 17:00"},
 		"Jan 14 12:00": {"in a week", "next monday at noon", "monday 12:00"},
 		"Jan 31 08:00": {"the last day of the month at 8"},
@@ -55,14 +56,17 @@ func TestATimeThatRepeats(t *testing.T) {
 		spellings   []string
 	}{
 		{"Every 15 minutes", "Jan 7 12:15, Jan 7 12:30, Jan 7 12:45", []string{"every 15m", "@every 15m", "*/15 * * * *", "0, 15, 30, 45 * * * *"}},
-		{"Every hour", "Jan 7 13:00, Jan 7 14:00, Jan 7 15:00", []string{"hourly", "@hourly"}},
-		{"Every day at 00:00", "Jan 8 00:00, Jan 9 00:00, Jan 10 00:00", []string{"@DAILY", "daily at midnight", "0 0 * * 0-7", "0 0 * * mon-sun"}},
+		{"Every hour", "Jan 7 13:00, Jan 7 14:00, Jan 7 15:00", []string{"hourly", "@hourly", "once an hour", "every hour on the hour"}},
+		{"Every day at 00:00", "Jan 8 00:00, Jan 9 00:00, Jan 10 00:00", []string{"@DAILY", "daily at midnight", "once a day at 0:00", "0 0 * * 0-7", "0 0 * * mon-sun"}},
 		{"Every day at 09:00 and 17:30", "Jan 7 17:30, Jan 8 09:00, Jan 8 17:30", []string{"each day at 5:30pm and 9am"}},
 		{"Every weekday at 09:00", "Jan 8 09:00, Jan 9 09:00, Jan 10 09:00", []string{"every weekday at 9", "weekdays 9am", "every mon-fri at 9", "0 9 * * MON-FRI", "cron_tz=europe/paris 0 9 * * 1-5"}},
-		{"Every Sunday at 08:00", "Jan 13 08:00, Jan 20 08:00, Jan 27 08:00", []string{"sundays at 8", "weekly on sun at 8", "0 8 * * 0", "0 8 * * 7", "0 8 * * sun"}},
-		{"Every Sunday, Friday and Saturday at 08:00", "Jan 11 08:00, Jan 12 08:00, Jan 13 08:00", []string{"0 8 * * 5-7", "every friday to sunday at 8"}},
-		{"Every 2 weeks on Friday at 08:00", "Jan 11 08:00, Jan 25 08:00, Feb 8 08:00", []string{"every other friday at 8"}},
-		{"Every 3 days at 08:00", "Jan 8 08:00, Jan 11 08:00, Jan 14 08:00", nil},
+		{"Every Sunday at 08:00", "Jan 13 08:00, Jan 20 08:00, Jan 27 08:00", []string{"sundays at 8", "weekly on sun at 8", "once per week on sunday at 8", "0 8 * * 0", "0 8 * * 7", "0 8 * * sun"}},
+		{"Every Sunday, Friday and Saturday at 08:00", "Jan 11 08:00, Jan 12 08:00, Jan 13 08:00", []string{"0 8 * * 5-7", "every friday to sunday at 8", "every fri/sat/sun at 8"}},
+		{"Every 2 weeks on Friday at 08:00", "Jan 11 08:00, Jan 25 08:00, Feb 8 08:00", []string{"every other friday at 8", "every second week on friday at 8"}},
+		{"Every 3 days at 08:00", "Jan 8 08:00, Jan 11 08:00, Jan 14 08:00", []string{"every 3rd day at 8", "every third day at 8"}},
+		{"Every 2 hours", "Jan 7 14:00, Jan 7 16:00, Jan 7 18:00", []string{"every second hour", "every 2nd hour"}},
+		{"Every month on the 2nd at 08:00", "Feb 2 08:00, Mar 2 08:00, Apr 2 08:00", []string{"every 2nd day of the month at 8"}},
+		{"Every month on the second Tuesday at 08:00", "Jan 8 08:00, Feb 12 08:00, Mar 12 08:00", []string{"every 2nd tuesday of the month at 8"}},
 		{"Every month on the last day at 08:00", "Jan 31 08:00, Feb 28 08:00, Mar 31 08:00", []string{"every month on the 31st at 8", "on the 31st of every month at 8am"}},
 		{"Every month on the 1st and 15th at 08:00", "Jan 15 08:00, Feb 1 08:00, Feb 15 08:00", []string{"0 8 1,15 * *"}},
 		{"Every month on the last Friday at 08:00", "Jan 25 08:00, Feb 22 08:00, Mar 29 08:00", []string{"every last friday of the month at 8"}},
@@ -81,7 +85,7 @@ func TestATimeThatRepeats(t *testing.T) {
 
 func TestWhatIsRefused(t *testing.T) {
 	for reason, texts := range map[string][]string{
-		"in 30 minutes":       {"", "soon", "in 30", "9", "in -5 minutes", "in 1,5 hours", "in 5 ms", "03.04", "CRON_TZ=UTC", "9am EST", "every tomorrow at 9", "in 2 hours at 9", "today tomorrow at 9"},
+		"in 30 minutes":       {"", "soon", "in 30", "9", "in -5 minutes", "in 1,5 hours", "in 5 ms", "03.04", "CRON_TZ=UTC", "9am EST", "every tomorrow at 9", "in 2 hours at 9", "today tomorrow at 9", "at 5m", "every minute hour", "in 2 hours in the morning", "this morning at 11pm", "every 20 minutes on the hour"},
 		"month first":         {"03/04", "03/04/2031 9am", "3.4.2031 at 9"},
 		"never comes":         {"0 0 30 2 *", "0 0 31 4,6 *"},
 		"not in the future":   {"in 0 seconds", "today at 9", "2029-12-31 10:00", "jan 7 at 9"},
@@ -90,7 +94,8 @@ func TestWhatIsRefused(t *testing.T) {
 		"no time of day":      {"tomorrow", "every day", "at 25", "13pm", "9:75", "9:5"},
 		"no such date":        {"2030-02-30 10:00"},
 		"no day":              {"30 february at 9", "every month at 9", "every month on the 32nd at 9", "every year on feb 30 at 9"},
-		"could be":            {"next friday at 9", "friday at midnight", "every day at 7 and 9pm", "every second monday at 9"},
+		"could be":            {"next friday at 9", "friday at midnight", "every day at 7 and 9pm", "every second monday at 9", "every day at 9 and 5"},
+		"a schedule for each": {"every monday at 9 and friday at 17", "every weekday at 9 and weekend at 11"},
 		"is a Tuesday":        {"friday 8 january at 9"},
 		"more than one time":  {"monday and friday at 9"},
 		"cron takes a minute": {"* * * *", "0 0 9 * * *", "61 * * * *", "0 9 * * 8", "@reboot", "0 9 L * *", "*/0 * * * *", ", * * * *"},
