@@ -229,3 +229,18 @@ func TestWhatAnOutsidersTurnStartsIsAnOutsidersToo(t *testing.T) {
 	same(r, "attached by its mention", strings.Contains(fmt.Sprint(r.bed.Model.Requests()), "dear diary"), false)
 	same(r, "why", strings.Contains(asked.Why, "outside this thread's folders"), true)
 }
+
+func TestADeliveryOutlastsRunsThatCannotBegin(t *testing.T) {
+	r := newRig(t, "demo").add(webhook, "!say seen")
+	folder := filepath.Join(r.bed.Dir, "shop")
+	r.bed.Write(folder, "README", "hello")
+	fresh := wire.Destination{NewThread: &wire.ThreadTemplate{Dir: folder, Harness: "demo"}}
+	testbed.Call(r.bed, wire.EditSchedule, wire.ScheduleEdit{ByID: r.ref, Destination: fresh})
+	same(r, "moving the folder away", os.Rename(folder, folder+".moved"), nil)
+	r.deliver("", "1")
+	r.bed.Await("three failures to pause it", func() bool { return testbed.Call(r.bed, wire.GetSchedule, r.ref).Paused })
+	same(r, "waiting", r.status().Waiting, 1)
+	same(r, "moving it back", os.Rename(folder+".moved", folder), nil)
+	testbed.Call(r.bed, wire.ResumeSchedule, r.ref)
+	same(r, "data", r.ran(1), []string{`{"body":1}`})
+}

@@ -31,10 +31,13 @@ CREATE INDEX arrivals_waiting ON arrivals (schedule) WHERE fate = 'waiting';
 CREATE INDEX arrivals_by_run ON arrivals (run) WHERE run <> '';
 
 -- +goose StatementBegin
--- A run that a pause withdrew before it began gives back what it carried.
+-- A run gives back what it carried if a pause withdrew it, or if it failed before any agent could have seen that.
 CREATE TRIGGER schedule_runs_release_arrivals AFTER UPDATE OF stage ON schedule_runs WHEN NEW.stage = 'done' BEGIN
   UPDATE arrivals SET fate = 'waiting', run = ''
-  WHERE run <> '' AND run = NEW.id AND NEW.started = 0 AND (SELECT state FROM schedules WHERE id = NEW.schedule) <> 'pending';
+  WHERE run <> '' AND run = NEW.id AND NEW.started = 0 AND (
+    (SELECT state FROM schedules WHERE id = NEW.schedule) <> 'pending'
+    OR NEW.outcome = 'failed' AND NOT EXISTS (SELECT 1 FROM prompts WHERE id = NEW.prompt AND delivery <> 'undelivered')
+  );
   UPDATE arrivals SET run = '', payload = '' WHERE run <> '' AND run = NEW.id;
 END;
 
