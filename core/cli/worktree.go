@@ -58,7 +58,12 @@ func (a *app) listWorktrees(ctx context.Context, _ []string) error {
 	})
 }
 
-func portsOf(tree *wire.Worktree) string { return fmt.Sprintf("%d-%d", tree.Port, tree.Port+9) }
+func portsOf(tree *wire.Worktree) string {
+	if tree.Port == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d-%d", tree.Port, tree.Port+9)
+}
 
 // aboutWorktree is the lines that follow the news of a thread, if it has a worktree.
 func aboutWorktree(t wire.Thread) string {

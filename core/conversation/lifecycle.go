@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 
-	"osmia/core/platform"
 	"osmia/core/store"
 	"osmia/core/wire"
 	"osmia/core/worktree"
@@ -103,15 +102,6 @@ func (e *Engine) EndArchived(id string) (thread wire.Thread, err error) {
 		return !thread.Archived || atRest(thread), err
 	})
 	return thread, err
-}
-
-// Lingers reports whether a harness's checkpoint shows work that has outlived its turn.
-func Lingers(stored []byte) bool {
-	p := store.Decode[struct {
-		Background int
-		Survivors  []platform.Process
-	}](stored)
-	return p.Background+len(p.Survivors) > 0
 }
 
 func atRest(thread wire.Thread) bool {

@@ -47,7 +47,7 @@ func (p Proposals) Add(ctx context.Context, caller conversation.Caller, in wire.
 		return wire.Proposal{}, err
 	}
 	if in.Archive != "" {
-		if done, err := p.archiveIfSpare(ctx, caller, in.Archive); done || err != nil {
+		if done, err := p.Engine.ArchiveIfSpare(ctx, caller, in.Archive); done || err != nil {
 			return wire.Proposal{State: wire.ProposalConfirmed, Facts: []wire.Fact{}, Time: time.Now()}, err
 		}
 	}
@@ -185,7 +185,11 @@ func describe(row store.GetAgentProposalRow) wire.Proposal {
 
 // staleness is why a change that was possible is now refused. It is empty for any other failure.
 func staleness(err error) string {
-	if wire.Is(err, wire.Invalid) || wire.Is(err, wire.NotFound) || wire.Is(err, wire.Conflict) {
+	// The error would give an id, which says nothing once that is gone.
+	if wire.Is(err, wire.NotFound) {
+		return "the thread, tab, project or schedule that it names has been deleted"
+	}
+	if wire.Is(err, wire.Invalid) || wire.Is(err, wire.Conflict) {
 		return err.Error()
 	}
 	return ""

@@ -35,6 +35,9 @@ func (s *Schedules) Change(ctx context.Context, tx *store.Tx, edit wire.Schedule
 	if setTrigger(&row, edit.Trigger); edit.NoTrigger {
 		row.Listens = nil
 	}
+	if row.Listens == nil && edit.When == "" && (edit.NoWhen || row.Typed == "") {
+		return "", wire.Errorf(wire.Invalid, "that would leave it with neither a time nor a trigger; give it one in the same edit, or pause it")
+	}
 	if edit.Prompt != "" {
 		err = setText(&row, conversation.Caller{}, edit.Prompt)
 	}

@@ -83,9 +83,9 @@ func runOf(ctx context.Context, q *store.Queries, row store.ScheduleRun) (wire.S
 	if cost != (wire.Spent{}) {
 		run.Cost = &cost
 	}
-	place, err := q.PlaceOfPrompt(ctx, row.Prompt)
-	if run.Thread, run.Conversation = place.Thread, place.Conversation; store.Missing(err) {
-		err = nil
+	tab, err := tabOf(ctx, q, row)
+	if run.Thread, run.Conversation = tab.Thread, tab.ID; row.Stage == wire.RunQueued || row.Stage == wire.RunRunning {
+		run.Reason = tab.WaitWhy
 	}
 	return run, err
 }

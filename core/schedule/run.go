@@ -79,6 +79,9 @@ func (s *Schedules) start(ctx context.Context, tx *store.Tx, row store.Schedule,
 		if run.Cause == wire.CauseOwner {
 			return open[at].ID, nil
 		}
+		if err := s.warnOfSkips(ctx, tx, row, open[0], run); err != nil {
+			return "", err
+		}
 		run.Reason = whyBusy
 		return s.skip(ctx, tx, row, run)
 	}

@@ -92,11 +92,12 @@ func (s *Schedules) prepare(ctx context.Context, run store.ScheduleRun) error {
 		request := threadOf(store.Decode[wire.ThreadTemplate](row.Template))
 		request.Key, request.Project, request.About = "schedule-run:"+run.ID, row.Project.String, titleOf(row)
 		request.Title = harness.Headline(titleOf(row), titleLength/2) + " · " + time.UnixMilli(run.Due).In(ruleOf(row).Location()).Format("2 Jan 15:04")
-		thread, fault = s.engine.CreateThread(ctx, conversation.Caller{}, request)
+		thread, fault = s.makeThread(ctx, row.ID, request)
 	}
 	if ctx.Err() != nil || wire.Is(fault, wire.DiskFull) || wire.Is(fault, wire.Unavailable) {
 		return errors.Join(ctx.Err(), fault)
 	}
+	defer s.tidy(ctx, row.ID)
 	return s.advance(ctx, run, func(tx *store.Tx, row store.Schedule, run store.ScheduleRun) error {
 		switch {
 		case fault != nil:
@@ -107,6 +108,15 @@ func (s *Schedules) prepare(ctx context.Context, run store.ScheduleRun) error {
 			return s.enqueue(ctx, tx, row, run, thread.Conversations[0].ID)
 		}
 	})
+}
+
+func (s *Schedules) makeThread(ctx context.Context, schedule string, request wire.NewThread) (wire.Thread, error) {
+	if _, err := s.store.ThreadByKey(ctx, request.Key); store.Missing(err) && request.Worktree {
+		if err := s.checkDisk(ctx, schedule); err != nil {
+			return wire.Thread{}, err
+		}
+	}
+	return s.engine.CreateThread(ctx, conversation.Caller{}, request)
 }
 
 // failStranded fails each run whose new worktree could not be set up. Left to wait for

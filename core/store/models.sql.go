@@ -378,6 +378,12 @@ type ScheduleRun struct {
 	Payload      string
 }
 
+type ScheduleThread struct {
+	Seq      int64
+	Thread   string
+	Schedule string
+}
+
 type Search struct {
 	Keys string
 }
@@ -481,6 +487,7 @@ type Worktree struct {
 	Terminal   string
 	Teardown   string
 	Deadline   int64
+	Clearing   bool
 }
 
 type WorktreeSummary struct {

@@ -147,6 +147,17 @@ func (q *Queries) CountSchedules(ctx context.Context) (ScheduleCount, error) {
 	return i, err
 }
 
+const countWorktreesOfSchedule = `-- name: CountWorktreesOfSchedule :one
+SELECT count(t.worktree) FROM schedule_threads s JOIN threads t ON t.id = s.thread WHERE s.schedule = ?
+`
+
+func (q *Queries) CountWorktreesOfSchedule(ctx context.Context, schedule string) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countWorktreesOfSchedule, schedule)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const describeSchedules = `-- name: DescribeSchedules :many
 SELECT s.seq, s.id, s."key", s.author, s.lineage, s.name, s.typed, s.rule, s.listens, s.once, s.next, s.reached, s.conversation, s.template, s.project, s.lost, s.ceiling, s.check_command, s.check_seconds, s.state, s.former, s.reason, s.failures, s.finished, s.place, s.text, c.thread, c.title AS tab_title, c.harness, t.title AS thread_title, t.archived, j.name AS project_name,
   EXISTS (SELECT 1 FROM conversations o WHERE o.thread = c.thread AND o.id <> c.id) AS tabbed,
@@ -372,6 +383,33 @@ func (q *Queries) LatestScheduleRuns(ctx context.Context, schedule string, limit
 	return items, nil
 }
 
+const oldThreadsOfSchedule = `-- name: OldThreadsOfSchedule :many
+SELECT thread FROM schedule_threads WHERE schedule = ?1 ORDER BY seq DESC LIMIT -1 OFFSET ?2
+`
+
+func (q *Queries) OldThreadsOfSchedule(ctx context.Context, schedule string, kept int64) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, oldThreadsOfSchedule, schedule, kept)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []string{}
+	for rows.Next() {
+		var thread string
+		if err := rows.Scan(&thread); err != nil {
+			return nil, err
+		}
+		items = append(items, thread)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const openScheduleRuns = `-- name: OpenScheduleRuns :many
 SELECT seq, id, schedule, "key", cause, ceiling, stage, due, times, last_due, prompt, item, started, ended, turn, outcome, reason, check_command, deadline, exit, output, payload FROM schedule_runs WHERE schedule = ? AND stage <> 'done' ORDER BY seq
 `
@@ -516,6 +554,15 @@ type PruneSchedulesParams struct {
 
 func (q *Queries) PruneSchedules(ctx context.Context, arg PruneSchedulesParams) error {
 	_, err := q.db.ExecContext(ctx, pruneSchedules, arg.FromPlace, arg.Below, arg.Kept)
+	return err
+}
+
+const releaseScheduleThread = `-- name: ReleaseScheduleThread :exec
+DELETE FROM schedule_threads WHERE thread = ?
+`
+
+func (q *Queries) ReleaseScheduleThread(ctx context.Context, thread string) error {
+	_, err := q.db.ExecContext(ctx, releaseScheduleThread, thread)
 	return err
 }
 
@@ -824,4 +871,22 @@ func (q *Queries) SoonestSchedules(ctx context.Context, until int64, most int64)
 		return nil, err
 	}
 	return items, nil
+}
+
+const threadTakenUp = `-- name: ThreadTakenUp :one
+SELECT EXISTS (
+  SELECT 1 FROM threads t JOIN conversations c ON c.thread = t.id WHERE t.id = ? AND (
+    t.pinned OR t.section IS NOT NULL
+    OR EXISTS (SELECT 1 FROM conversations o WHERE o.thread = t.id AND o.id <> c.id)
+    OR EXISTS (SELECT 1 FROM threads f WHERE f.worktree = t.worktree AND f.id <> t.id)
+    OR EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.origin IN ('owner', 'terminal'))
+  )
+)
+`
+
+func (q *Queries) ThreadTakenUp(ctx context.Context, id string) (bool, error) {
+	row := q.db.QueryRowContext(ctx, threadTakenUp, id)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
 }

@@ -71,7 +71,7 @@ func (q *Queries) FirstOpenTab(ctx context.Context, worktree sql.NullString) (st
 }
 
 const getWorktree = `-- name: GetWorktree :one
-SELECT id, source, repository, root, dir, branch, tip, base, port, state, problem, warning, output, terminal, teardown, deadline FROM worktrees WHERE id = ?
+SELECT id, source, repository, root, dir, branch, tip, base, port, state, problem, warning, output, terminal, teardown, deadline, clearing FROM worktrees WHERE id = ?
 `
 
 func (q *Queries) GetWorktree(ctx context.Context, id string) (Worktree, error) {
@@ -94,12 +94,13 @@ func (q *Queries) GetWorktree(ctx context.Context, id string) (Worktree, error) 
 		&i.Terminal,
 		&i.Teardown,
 		&i.Deadline,
+		&i.Clearing,
 	)
 	return i, err
 }
 
 const listWorktrees = `-- name: ListWorktrees :many
-SELECT id, source, repository, root, dir, branch, tip, base, port, state, problem, warning, output, terminal, teardown, deadline FROM worktrees
+SELECT id, source, repository, root, dir, branch, tip, base, port, state, problem, warning, output, terminal, teardown, deadline, clearing FROM worktrees
 `
 
 func (q *Queries) ListWorktrees(ctx context.Context) ([]Worktree, error) {
@@ -128,6 +129,7 @@ func (q *Queries) ListWorktrees(ctx context.Context) ([]Worktree, error) {
 			&i.Terminal,
 			&i.Teardown,
 			&i.Deadline,
+			&i.Clearing,
 		); err != nil {
 			return nil, err
 		}
@@ -157,6 +159,15 @@ func (q *Queries) MoveWorktreeBases(ctx context.Context, arg MoveWorktreeBasesPa
 	return err
 }
 
+const setClearing = `-- name: SetClearing :exec
+UPDATE worktrees SET clearing = ?, teardown = '' WHERE id = ?
+`
+
+func (q *Queries) SetClearing(ctx context.Context, clearing bool, iD string) error {
+	_, err := q.db.ExecContext(ctx, setClearing, clearing, iD)
+	return err
+}
+
 const setTeardown = `-- name: SetTeardown :exec
 UPDATE worktrees SET teardown = ?, deadline = ? WHERE id = ?
 `
@@ -169,6 +180,24 @@ type SetTeardownParams struct {
 
 func (q *Queries) SetTeardown(ctx context.Context, arg SetTeardownParams) error {
 	_, err := q.db.ExecContext(ctx, setTeardown, arg.Teardown, arg.Deadline, arg.ID)
+	return err
+}
+
+const setWorktreeCleared = `-- name: SetWorktreeCleared :exec
+UPDATE worktrees SET clearing = FALSE, teardown = '', state = 'ready', problem = '', output = '', port = min((SELECT min(o.port) FROM worktrees o), 0) - 1 WHERE worktrees.id = ?
+`
+
+func (q *Queries) SetWorktreeCleared(ctx context.Context, id string) error {
+	_, err := q.db.ExecContext(ctx, setWorktreeCleared, id)
+	return err
+}
+
+const setWorktreePort = `-- name: SetWorktreePort :exec
+UPDATE worktrees SET port = ? WHERE id = ?
+`
+
+func (q *Queries) SetWorktreePort(ctx context.Context, port int64, iD string) error {
+	_, err := q.db.ExecContext(ctx, setWorktreePort, port, iD)
 	return err
 }
 
@@ -236,7 +265,7 @@ func (q *Queries) WorktreeConversations(ctx context.Context, worktree sql.NullSt
 }
 
 const worktreeHolding = `-- name: WorktreeHolding :one
-SELECT id, source, repository, root, dir, branch, tip, base, port, state, problem, warning, output, terminal, teardown, deadline FROM worktrees WHERE instr(CAST(?1 AS TEXT) || '/', root || '/') = 1
+SELECT id, source, repository, root, dir, branch, tip, base, port, state, problem, warning, output, terminal, teardown, deadline, clearing FROM worktrees WHERE instr(CAST(?1 AS TEXT) || '/', root || '/') = 1
 `
 
 func (q *Queries) WorktreeHolding(ctx context.Context, folder string) (Worktree, error) {
@@ -259,6 +288,7 @@ func (q *Queries) WorktreeHolding(ctx context.Context, folder string) (Worktree,
 		&i.Terminal,
 		&i.Teardown,
 		&i.Deadline,
+		&i.Clearing,
 	)
 	return i, err
 }

@@ -102,6 +102,9 @@ func TestAStaleProposalSaysSoAndChangesNothing(t *testing.T) {
 	s.refused("propose_schedule", args{"action": "edit", "id": own.ID, "prompt": "/handoff"}, "may not use")
 	changed := s.make("propose_schedule", args{"action": "delete", "id": own.ID})
 	gone := s.make("propose_schedule", args{"action": "create", "when": "every hour", "prompt": "x", "thread": other.ID})
+	doomed := bed.NewThread("demo", wire.ModeEdits)
+	deleted := s.make("propose_schedule", args{"action": "create", "when": "every hour", "prompt": "x", "thread": doomed.ID})
+	bed.Run("thread", "delete", doomed.ID)
 	late := s.make("propose_schedule", args{"action": "create", "when": "in 1 second", "prompt": "x"})
 	passed := time.Now().Add(2 * time.Second)
 
@@ -113,7 +116,7 @@ func TestAStaleProposalSaysSoAndChangesNothing(t *testing.T) {
 	bed.Run("schedule", "edit", own.ID, "--prompt", "Something that matters")
 	bed.Run("thread", "archive", other.ID)
 	bed.Await("the time to pass", func() bool { return time.Now().After(passed) })
-	for id, why := range map[string]string{changed: "has changed since", gone: "archived", late: "not in the future"} {
+	for id, why := range map[string]string{changed: "has changed since", gone: "archived", deleted: "has been deleted", late: "not in the future"} {
 		s.use("wait", args{"proposal": id}, "out of date", why)
 		mentions(t, fmt.Sprint(confirm(t, bed, id)), "out of date", why)
 		s.use("wait", args{"proposal": id}, "out of date", why)

@@ -47,7 +47,7 @@ type ScheduleRun struct {
 	Ended    *time.Time `json:"ended,omitempty"`
 	Outcome  Outcome    `json:"outcome,omitempty" enum:"completed,failed,stopped,interrupted,skipped" doc:"Once it is done. Its check counts too."`
 	Turn     Outcome    `json:"turn,omitempty" enum:"completed,failed,stopped,interrupted" doc:"How its turn ended."`
-	Reason   string     `json:"reason,omitempty" doc:"Why it did not complete."`
+	Reason   string     `json:"reason,omitempty" doc:"Why it did not complete, or the budget that it waits for."`
 	Check    *CheckRun  `json:"check,omitempty"`
 	Cost     *Spent     `json:"cost,omitempty"`
 

@@ -23,12 +23,8 @@ func (w *Worktrees) Make(ctx context.Context, in Request) (store.Worktree, error
 	if err != nil {
 		return store.Worktree{}, err
 	}
-	err = w.Store.Write(ctx, func(tx *store.Tx) error {
-		taken, err := tx.WorktreePorts(ctx)
-		if err == nil {
-			row.Port, err = freePorts(ctx, taken)
-		}
-		if err != nil {
+	err = w.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		if row.Port, err = nextPorts(ctx, tx); err != nil {
 			return err
 		}
 		return tx.AddWorktree(ctx, store.AddWorktreeParams{
@@ -158,7 +154,13 @@ func (w *Worktrees) Remake(id, thread string) error {
 		return wire.Errorf(wire.Conflict, "%s still holds files such as %q; move that folder away to have it made again", row.Root, entries[0].Name())
 	}
 	row.State, row.Terminal = wire.WorktreeMaking, ""
-	if err := w.commit(ctx, row); err != nil {
+	err = w.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		if row.Port < 0 {
+			row.Port, err = nextPorts(ctx, tx)
+		}
+		return cmp.Or(err, tx.SetWorktreePort(ctx, row.Port, id), w.save(ctx, tx, row))
+	})
+	if err != nil {
 		return err
 	}
 	return w.remake(ctx, row, thread)

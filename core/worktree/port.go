@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"syscall"
 
+	"osmia/core/store"
 	"osmia/core/wire"
 )
 
@@ -18,6 +19,15 @@ const (
 	blockSize  = 10
 	portBlocks = 1200
 )
+
+// nextPorts belongs in the write that gives them to a worktree.
+func nextPorts(ctx context.Context, tx *store.Tx) (int64, error) {
+	taken, err := tx.WorktreePorts(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return freePorts(ctx, taken)
+}
 
 // freePorts returns the first of ten ports that no worktree has and nothing listens on.
 // It begins anywhere, since another profile's worktrees are unknown to it.

@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"osmia/core/git"
 	"osmia/core/platform"
 	"osmia/core/store"
 	"osmia/core/wire"
@@ -36,7 +37,7 @@ func (w *Worktrees) Retire(ctx context.Context, id, thread string, force bool, f
 	if err != nil {
 		return err
 	}
-	tip, _ := repo.Run(ctx, "rev-parse", "--verify", "--quiet", "refs/heads/"+row.Branch)
+	tip := tipOf(ctx, repo, row)
 	if err = w.tearDown(ctx, row, thread); force {
 		err = nil
 	}
@@ -61,7 +62,9 @@ func (w *Worktrees) Retire(ctx context.Context, id, thread string, force bool, f
 // CheckStaying refuses if the worktree's teardown has begun.
 func CheckStaying(ctx context.Context, q *store.Queries, id string) error {
 	row, err := q.GetWorktree(ctx, id)
-	if err == nil && row.Teardown != "" {
+	if err == nil && row.Clearing {
+		err = wire.Errorf(wire.Conflict, "the thread's worktree is being cleared away; try again in a moment")
+	} else if err == nil && row.Teardown != "" {
 		err = wire.Errorf(wire.Conflict, "the thread is being deleted, and its teardown script has begun; start another thread")
 	}
 	return err
@@ -80,11 +83,17 @@ func (w *Worktrees) Release(ctx context.Context, id string) error {
 	} else if err != nil {
 		return err
 	}
+	forget := func(tx *store.Tx) error { return tx.DeleteWorktree(ctx, id) }
 	if user, err := w.otherUser(ctx, row); err != nil {
 		return err
 	} else if user != "" {
-		return w.Store.Write(ctx, func(tx *store.Tx) error { return tx.DeleteWorktree(ctx, id) })
+		return w.Store.Write(ctx, forget)
 	}
+	return w.discard(ctx, row, forget)
+}
+
+// discard removes a worktree's folder and branch, and then commits what record writes.
+func (w *Worktrees) discard(ctx context.Context, row store.Worktree, record func(*store.Tx) error) error {
 	if err := w.erase(row); err != nil {
 		return wire.Errorf(wire.Conflict, "the worktree could not be removed (%v); remove %s by hand", err, row.Root)
 	}
@@ -96,8 +105,14 @@ func (w *Worktrees) Release(ctx context.Context, id string) error {
 		if gone {
 			err = tx.MoveWorktreeBases(ctx, store.MoveWorktreeBasesParams{Repository: row.Repository, Gone: row.Branch, Successor: row.Base})
 		}
-		return errors.Join(err, tx.DeleteWorktree(ctx, id))
+		return errors.Join(err, record(tx))
 	})
+}
+
+// tipOf is empty if the worktree's branch is gone.
+func tipOf(ctx context.Context, repo git.Repo, row store.Worktree) string {
+	tip, _ := repo.Run(ctx, "rev-parse", "--verify", "--quiet", "refs/heads/"+row.Branch)
+	return tip
 }
 
 // deleteBranch leaves a branch that has moved since it was given up, or that another checkout is using.
@@ -106,7 +121,7 @@ func (w *Worktrees) deleteBranch(ctx context.Context, row store.Worktree) (gone 
 	if err != nil {
 		return false, err
 	}
-	if tip, _ := repo.Run(ctx, "rev-parse", "--verify", "--quiet", "refs/heads/"+row.Branch); tip == "" || tip != row.Tip {
+	if tip := tipOf(ctx, repo, row); tip == "" || tip != row.Tip {
 		return tip == "", ctx.Err()
 	}
 	defer w.Lock(row.Repository)()

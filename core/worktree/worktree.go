@@ -60,6 +60,8 @@ func (w *Worktrees) Recover(ctx context.Context) (deleting []string, err error) 
 				endCheckout(row)
 				return w.Release(ctx, row.ID)
 			})
+		case row.Clearing:
+			w.background(row.ID, func() error { return w.Clear(row.ID) })
 		case row.Teardown != "":
 			deleting = append(deleting, threads[0])
 		case row.State == wire.WorktreeMaking:
@@ -95,7 +97,7 @@ func Describe(summary string) *wire.Worktree {
 		return nil
 	}
 	tree := store.Decode[wire.Worktree]([]byte(summary))
-	tree.State = stateOf(tree.State, tree.Root)
+	tree.State, tree.Port = stateOf(tree.State, tree.Root), max(tree.Port, 0)
 	return &tree
 }
 
@@ -154,7 +156,7 @@ func Holding(ctx context.Context, q *store.Queries, folder string) (string, erro
 		return "", err
 	}
 	threads, err := q.WorktreeThreads(ctx, store.Optional(row.ID))
-	if err == nil && (len(threads) == 0 || row.Teardown != "") {
+	if err == nil && (len(threads) == 0 || row.Teardown != "" || row.Clearing) {
 		err = wire.Errorf(wire.Conflict, "the worktree %s is being removed; start the thread in another folder", row.Root)
 	}
 	return row.ID, err

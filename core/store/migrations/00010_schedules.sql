@@ -72,7 +72,26 @@ CREATE INDEX schedule_runs_by_prompt ON schedule_runs (prompt) WHERE prompt <> '
 CREATE INDEX schedule_runs_open ON schedule_runs (schedule) WHERE stage <> 'done';
 CREATE INDEX schedule_runs_by_stage ON schedule_runs (stage) WHERE stage <> 'done';
 
+-- The threads that a schedule has made, until they are put away or the owner takes them up.
+CREATE TABLE schedule_threads (
+  seq      INTEGER PRIMARY KEY,
+  thread   TEXT NOT NULL UNIQUE REFERENCES threads (id) ON DELETE CASCADE,
+  schedule TEXT NOT NULL REFERENCES schedules (id) ON DELETE CASCADE
+);
+CREATE INDEX schedule_threads_by_schedule ON schedule_threads (schedule);
+
+-- Its files are being removed, and its thread stays. Afterwards its port is negative, until it is made again.
+ALTER TABLE worktrees ADD COLUMN clearing BOOLEAN NOT NULL DEFAULT FALSE;
+
 -- +goose StatementBegin
+CREATE TRIGGER threads_of_schedule AFTER INSERT ON threads WHEN NEW.key LIKE 'schedule-run:%' BEGIN
+  INSERT INTO schedule_threads (thread, schedule) SELECT NEW.id, schedule FROM schedule_runs WHERE id = substr(NEW.key, 14);
+END;
+-- The inbox item that says that a run holds up others has that run's id.
+CREATE TRIGGER schedule_runs_dismiss_notice AFTER UPDATE OF stage ON schedule_runs WHEN NEW.stage = 'done' BEGIN
+  UPDATE inbox SET answer = 'dismiss' WHERE id = NEW.id AND answer = '';
+END;
+
 -- A run follows its prompt in the same commit, so no crash can come between them.
 CREATE TRIGGER prompts_advance_run AFTER UPDATE OF stage ON prompts WHEN NEW.stage <> 'queued' BEGIN
   UPDATE schedule_runs SET stage = iif(NEW.stage = 'done', 'ended', 'running'), started = iif(started = 0, NEW.started, started), turn = NEW.outcome, reason = NEW.reason

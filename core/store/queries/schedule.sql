@@ -88,3 +88,22 @@ UPDATE inbox SET schedule = ?, summary = ? WHERE answer = '' AND kind = 'failure
 
 -- name: DismissScheduleFailures :exec
 UPDATE inbox SET answer = 'dismiss' WHERE answer = '' AND kind = 'failure' AND schedule = ?;
+
+-- name: OldThreadsOfSchedule :many
+SELECT thread FROM schedule_threads WHERE schedule = @schedule ORDER BY seq DESC LIMIT -1 OFFSET @kept;
+
+-- name: CountWorktreesOfSchedule :one
+SELECT count(t.worktree) FROM schedule_threads s JOIN threads t ON t.id = s.thread WHERE s.schedule = ?;
+
+-- name: ReleaseScheduleThread :exec
+DELETE FROM schedule_threads WHERE thread = ?;
+
+-- name: ThreadTakenUp :one
+SELECT EXISTS (
+  SELECT 1 FROM threads t JOIN conversations c ON c.thread = t.id WHERE t.id = ? AND (
+    t.pinned OR t.section IS NOT NULL
+    OR EXISTS (SELECT 1 FROM conversations o WHERE o.thread = t.id AND o.id <> c.id)
+    OR EXISTS (SELECT 1 FROM threads f WHERE f.worktree = t.worktree AND f.id <> t.id)
+    OR EXISTS (SELECT 1 FROM prompts p WHERE p.conversation = c.id AND p.origin IN ('owner', 'terminal'))
+  )
+);

@@ -39,3 +39,12 @@ UPDATE worktrees SET base = sqlc.arg(successor) WHERE repository = sqlc.arg(repo
 
 -- name: DeleteWorktree :exec
 DELETE FROM worktrees WHERE id = ?;
+
+-- name: SetClearing :exec
+UPDATE worktrees SET clearing = ?, teardown = '' WHERE id = ?;
+
+-- name: SetWorktreeCleared :exec
+UPDATE worktrees SET clearing = FALSE, teardown = '', state = 'ready', problem = '', output = '', port = min((SELECT min(o.port) FROM worktrees o), 0) - 1 WHERE worktrees.id = ?;
+
+-- name: SetWorktreePort :exec
+UPDATE worktrees SET port = ? WHERE id = ?;

@@ -4681,7 +4681,7 @@ export interface components {
             outcome?: "completed" | "failed" | "stopped" | "interrupted" | "skipped";
             /** @description The id of its prompt. */
             prompt?: string;
-            /** @description Why it did not complete. */
+            /** @description Why it did not complete, or the budget that it waits for. */
             reason?: string;
             schedule: string;
             /**
