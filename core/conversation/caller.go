@@ -81,6 +81,12 @@ func signed(text string, sender *wire.Sender) string {
 
 func senderOf(p store.Prompt) *wire.Sender { return store.Decode[wire.Lineage](p.Lineage).Sender }
 
+// byAgent reports whether an agent or an outside client wrote a prompt.
+func byAgent(p store.Prompt) bool {
+	lineage := store.Decode[wire.Lineage](p.Lineage)
+	return lineage.Depth+lineage.Callbacks > 0
+}
+
 // CheckText refuses what cannot be a prompt from this caller. Osmia's own commands are the owner's.
 func (c Caller) CheckText(text string) error {
 	if name, _ := splitCommand(text); !c.IsOwner() && isOwnCommand(name) {

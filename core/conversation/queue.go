@@ -193,6 +193,9 @@ func (e *Engine) Resume(ctx context.Context, ref wire.ByID) (prompt wire.Prompt,
 		if p.Stage != wire.Done || p.Outcome == wire.TurnCompleted {
 			return wire.Errorf(wire.Conflict, "only a prompt whose turn failed, was stopped or was interrupted can be resumed; send a new one instead")
 		}
+		if byAgent(p) {
+			p.Text = WithoutMentions(p.Text)
+		}
 		s := Submission{Conversation: p.Conversation, Key: "resume:" + p.ID, Text: p.Text, Origin: wire.FromOwner, Ceiling: p.Ceiling}
 		now, err := tx.GetConversation(ctx, p.Conversation)
 		if err != nil {

@@ -38,9 +38,9 @@ func (r *runner) send(ctx context.Context, prompt store.Prompt, taken *shoot) er
 	command, _ := splitCommand(input.Text)
 	t.Planning, t.Briefed = input.Plan && command == "", c.Brief != "" && takesBrief(command)
 	if t.Briefed && command != "" {
-		input.Text += "\n\n" + withoutMentions(c.Brief)
+		input.Text += "\n\n" + WithoutMentions(c.Brief)
 	} else if t.Briefed {
-		input.Text = withoutMentions(c.Brief) + "\n\nThat is the end of the record. The user now says:\n\n" + input.Text
+		input.Text = WithoutMentions(c.Brief) + "\n\nThat is the end of the record. The user now says:\n\n" + input.Text
 	}
 	return r.apply(ctx, r.process.Driver.Prompt(input))
 }
@@ -95,8 +95,8 @@ func (r *runner) compose(prompt store.Prompt) (harness.Input, error) {
 	if !r.kind.OnScreen {
 		input.Text = signed(input.Text, senderOf(prompt))
 	}
-	if lineage := store.Decode[wire.Lineage](prompt.Lineage); prompt.Ceiling == wire.ModeOutsider || lineage.Depth+lineage.Callbacks > 0 {
-		input.Text = withoutMentions(input.Text)
+	if prompt.Ceiling == wire.ModeOutsider || byAgent(prompt) {
+		input.Text = WithoutMentions(input.Text)
 	}
 	if prompt.Resumed {
 		fresh := r.row.Conversation.Brief != ""
@@ -119,9 +119,9 @@ func (r *runner) compose(prompt store.Prompt) (harness.Input, error) {
 	return input, nil
 }
 
-// withoutMentions keeps a harness from attaching the file after an @, which it does with no call for the gate to see.
+// WithoutMentions keeps a harness from attaching the file after an @, which it does with no call for the gate to see.
 // Only the owner's own words may do that.
-func withoutMentions(text string) string {
+func WithoutMentions(text string) string {
 	return regexp.MustCompile(`\B@`).ReplaceAllLiteralString(text, `\@`)
 }
 

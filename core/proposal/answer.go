@@ -89,7 +89,8 @@ func (p Proposals) tell(ctx context.Context, tx *store.Tx, row store.GetAgentPro
 		return nil
 	}
 	_, err = p.Engine.Enqueue(ctx, tx, conversation.Submission{
-		Conversation: agent, Origin: wire.FromOwner, Ceiling: row.AgentProposal.Ceiling, Text: "I declined your proposal (" + now.Summary + ").\n\n" + now.Reason,
+		Conversation: agent, Origin: wire.FromOwner, Ceiling: row.AgentProposal.Ceiling,
+		Text: "I declined your proposal (" + conversation.WithoutMentions(now.Summary) + ").\n\n" + now.Reason,
 	})
 	return err
 }
