@@ -34,25 +34,31 @@ stage_macos() {
   done
 }
 
-stage_go() {
+needs_go() {
   need_commands git git-lfs fish zsh python3
   # Claude Code's sandbox.
   on_mac || { has bwrap && has socat; } || need_debian bubblewrap socat
   need_desktop
   need_modules build/harnesses
+}
+
+stage_go() {
   # Tests start copies of themselves, and the detector would hold each for a second as it exits.
   GORACE=atexit_sleep_ms=0 go test -race -count=1 -tags sqlite_fts5 ./...
 }
 
-stage_page() {
+needs_page() {
   need_commands git
   need_browser
   need_modules build/harnesses
+}
+
+stage_page() {
   npm --prefix frontend test --silent
   npm --prefix frontend run --silent test:browser
 }
 
-[ $# -gt 0 ] || set -- lint generated macos go page
+[ $# -gt 0 ] || set -- generated page lint macos go
 for stage; do declare -F "stage_$stage" >/dev/null || usage "$stage"; done
 
 need_toolchain
@@ -61,20 +67,35 @@ need_modules frontend
 scripts/build.sh
 export OSMIA_TEST_BINARY=$bin/osmia
 
-failed=
-for stage; do
-  say "Stage $stage"
-  began=$SECONDS
+for stage; do ! declare -F "needs_$stage" >/dev/null || "needs_$stage"; done
+
+reports=$(mktemp -d)
+trap 'rm -rf "$reports"' EXIT
+
+run_stage() {
+  local began=$SECONDS status
+  say "Stage $1"
   # Run in a condition, a stage would carry on past its errors.
   set +e
   (
     set -e
-    "stage_$stage"
+    "stage_$1"
   )
   status=$?
   set -e
-  [ $status = 0 ] || failed="$failed $stage"
-  say "Stage $stage took $((SECONDS - began)) s"
+  [ $status = 0 ] || printf ' %s' "$1" >>"$reports/failed"
+  say "Stage $1 took $((SECONDS - began)) s"
+}
+
+for stage; do
+  # The browser tests run one at a time and leave a core free, so the stages after them do not wait.
+  if [ "$stage" = page ] && [ $# -gt 1 ]; then
+    run_stage page >"$reports/page" 2>&1 &
+  else
+    run_stage "$stage"
+  fi
 done
-[ -z "$failed" ] || fail "these stages failed:$failed"
+wait
+[ ! -e "$reports/page" ] || cat "$reports/page"
+[ ! -e "$reports/failed" ] || fail "these stages failed:$(cat "$reports/failed")"
 say "Everything passed in $SECONDS s"
