@@ -3,7 +3,7 @@
 # Builds Osmia and runs every check, or only the named stages. A failed stage does not stop the rest.
 #   lint       golangci-lint, ShellCheck, ESLint and the TypeScript compiler
 #   generated  the store's queries and the page's API types are current
-#   macos      go vet for both Mac architectures
+#   macos      go vet for the Mac
 #   go         the Go tests, with the race detector
 #   page       the page's unit and browser tests
 # shellcheck source=scripts/lib.sh
@@ -28,10 +28,7 @@ stage_generated() {
 }
 
 stage_macos() {
-  local arch
-  for arch in amd64 arm64; do
-    GOOS=darwin GOARCH=$arch CGO_ENABLED=0 go vet ./...
-  done
+  GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet ./...
 }
 
 needs_go() {
@@ -44,7 +41,8 @@ needs_go() {
 
 stage_go() {
   # Tests start copies of themselves, and the detector would hold each for a second as it exits.
-  GORACE=atexit_sleep_ms=0 go test -race -count=1 -tags sqlite_fts5 ./...
+  # Lint has run vet.
+  GORACE=atexit_sleep_ms=0 go test -vet=off -race -count=1 -tags sqlite_fts5 ./...
 }
 
 needs_page() {

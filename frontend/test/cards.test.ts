@@ -57,7 +57,7 @@ test("a plan is sent back with changes, then approved", async () => {
   await button(page, "Ask for changes…").click();
   expect(await transcript(page).getByRole("heading", { name: "Move the hive" }).count()).toBe(1);
   await expectAccessible(page, "plan");
-  await page.getByLabel("Changes").fill("!plan # Leave the hive");
+  await page.getByRole("textbox", { name: "Changes" }).fill("!plan # Leave the hive");
   await button(page, "Send changes").click();
   await button(page, "Plan sent back").waitFor();
   expect(await planning()).toBe(true);
