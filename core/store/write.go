@@ -62,16 +62,20 @@ func (s *Store) commitGroup(first *job) ([]*job, error) {
 		return group, err
 	}
 	defer func() { _ = tx.Rollback() }()
-	for i := 0; i < len(group); i++ {
-		if err := group[i].apply(uninterrupted{tx}); err != nil {
-			return group, err
-		}
-		if len(group) < maxGroup {
-			select {
-			case next := <-s.jobs:
-				group = append(group, next)
-			default:
+	// The first has nobody's work to spare, so it needs no savepoint, whose journal would spill to a file.
+	db := uninterrupted{tx}
+	if err := first.guarded(db); err != nil {
+		return group, err
+	}
+	for len(group) < maxGroup {
+		select {
+		case next := <-s.jobs:
+			group = append(group, next)
+			if err := next.apply(db); err != nil {
+				return group, err
 			}
+		default:
+			return group, tx.Commit()
 		}
 	}
 	return group, tx.Commit()
@@ -100,8 +104,7 @@ func (j *job) apply(db DBTX) error {
 	if _, err := db.ExecContext(ctx, "SAVEPOINT job"); err != nil {
 		return err
 	}
-	j.tx.Queries = New(db)
-	if j.err = j.guarded(); j.err != nil {
+	if j.err = j.guarded(db); j.err != nil {
 		// A full disk rolls everything back by itself, and the savepoint with it.
 		if _, err := db.ExecContext(ctx, "ROLLBACK TO job"); err != nil {
 			return j.err
@@ -111,7 +114,8 @@ func (j *job) apply(db DBTX) error {
 	return err
 }
 
-func (j *job) guarded() (err error) {
+func (j *job) guarded(db DBTX) (err error) {
+	j.tx.Queries = New(db)
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("a write panicked: %v\n%s", cause, debug.Stack())
