@@ -13,7 +13,8 @@ import (
 func TestThreeFailuresInARowPauseAndEachIsOneInboxItem(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t)
-	id := daily(bed, into(bed.NewThread("demo", wire.ModeEdits)), "!fail no luck", nil)
+	thread := bed.NewThread("demo", wire.ModeEdits)
+	id := daily(bed, into(thread), "!fail no luck", nil)
 	say := func(prompt string) { testbed.Call(bed, wire.EditSchedule, wire.ScheduleEdit{ByID: id, Prompt: prompt}) }
 	runOnce(bed, id)
 	say("!say fine")
@@ -27,6 +28,8 @@ func TestThreeFailuresInARowPauseAndEachIsOneInboxItem(t *testing.T) {
 			t.Fatalf("after %d failures: %+v, %+v", failures, run, now)
 		}
 	}
+	// Writing in the thread is no sign that the owner knows of the pause.
+	thread.Ask("!say something else")
 	items := testbed.Call(bed, wire.ListInbox, wire.None{})
 	if len(items) != 4 || items[0].Schedule != id.ID || !strings.Contains(items[3].Summary, "is paused") {
 		t.Fatalf("%+v", items)

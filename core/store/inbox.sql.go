@@ -63,7 +63,8 @@ func (q *Queries) DismissPlans(ctx context.Context, conversation string) error {
 }
 
 const dismissStanding = `-- name: DismissStanding :exec
-UPDATE inbox SET answer = 'dismiss' WHERE conversation = CAST(?1 AS TEXT) AND answer = '' AND standing
+UPDATE inbox SET answer = 'dismiss' WHERE inbox.conversation = CAST(?1 AS TEXT) AND answer = '' AND standing
+  AND NOT EXISTS (SELECT 1 FROM schedules s WHERE s.id = inbox.schedule AND s.state = 'paused')
 `
 
 func (q *Queries) DismissStanding(ctx context.Context, conversation string) error {

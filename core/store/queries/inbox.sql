@@ -18,7 +18,8 @@ SELECT answer, reason, decider, replies FROM inbox WHERE id = ?;
 UPDATE inbox SET answer = ?, reason = ?, decider = ?, replies = ?, input = '' WHERE id = ? AND answer = '';
 
 -- name: DismissStanding :exec
-UPDATE inbox SET answer = 'dismiss' WHERE conversation = CAST(@conversation AS TEXT) AND answer = '' AND standing;
+UPDATE inbox SET answer = 'dismiss' WHERE inbox.conversation = CAST(@conversation AS TEXT) AND answer = '' AND standing
+  AND NOT EXISTS (SELECT 1 FROM schedules s WHERE s.id = inbox.schedule AND s.state = 'paused');
 
 -- name: DismissPlans :exec
 UPDATE inbox SET answer = 'dismiss' WHERE conversation = CAST(@conversation AS TEXT) AND answer = '' AND standing AND kind = 'plan';
